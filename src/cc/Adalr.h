@@ -1,0 +1,49 @@
+#pragma once
+
+#include "cc/CongestionControl.h"
+
+namespace sattcp {
+
+/// The constants and readings of TCP-ADaLR. SatTcp.ned describes each of them.
+struct AdalrSettings {
+    bool cwndIncrease = true;
+    bool rwndIncrease = true;
+    bool lossRecovery = true;
+
+    bool rwndAccumulates = false;
+    bool guardUsesAdvertisedWindow = false;
+    bool deflatesUnderSack = false;
+    Seconds rttRounding = 0;
+
+    double rhoPerSecond = 60;
+    double maxRho = 60;
+    double breakpointRho = 15;
+    double rwndGain = 0.25;
+    Seconds timeoutExtension = 0.2;
+    int retransmissionBurst = 3;
+};
+
+/// TCP with adaptive delay and loss response. References are to chapter 5 of the thesis.
+class Adalr : public CongestionControl {
+  public:
+    explicit Adalr(const AdalrSettings& settings = {}) : settings(settings) {}
+
+    void observe(Flow& flow, const Ack& ack) override;
+    void increase(Flow& flow, const Ack& ack) override;
+    double windowAfterPartialAck(const Flow& flow, double ackedBytes) const override;
+    double flowControlWindow(const Flow& flow) override;
+    Seconds timeoutExtension() const override;
+    int retransmissionBurstLimit() const override;
+
+    double scalingComponent() const { return rho; }
+
+  private:
+    bool isLongPath() const { return rho >= settings.breakpointRho; }
+    double rwndIncrement(const Flow& flow) const;
+
+    AdalrSettings settings;
+    double rho = 1;
+    double rwndExcess = 0; ///< how far the sender's rwnd stands above the advertised one
+};
+
+} // namespace sattcp

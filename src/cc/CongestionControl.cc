@@ -1,0 +1,64 @@
+#include "cc/CongestionControl.h"
+
+#include <algorithm>
+
+namespace sattcp {
+
+void CongestionControl::increase(Flow& flow, const Ack& ack)
+{
+    if (flow.inSlowStart())
+        slowStart(flow, ack);
+    else
+        avoidCongestion(flow);
+}
+
+void CongestionControl::onLoss(Flow& flow)
+{
+    flow.ssthresh = std::max(thresholdAfterLoss(flow), 2 * flow.smss);
+    flow.cwnd = flow.ssthresh;
+}
+
+void CongestionControl::onTimeout(Flow& flow, bool repeated)
+{
+    // RFC 5681 §3.1: ssthresh is held when the same segment times out again.
+    if (!repeated)
+        flow.ssthresh = std::max(thresholdAfterLoss(flow), 2 * flow.smss);
+    flow.cwnd = flow.smss;
+}
+
+void CongestionControl::onIdle(Flow& flow)
+{
+    flow.cwnd = std::min(flow.cwnd, flow.initialWindow); // RFC 5681 §4.1
+}
+
+double CongestionControl::windowAfterPartialAck(const Flow& flow, double ackedBytes) const
+{
+    if (flow.usesSack)
+        return flow.cwnd; // RFC 6675 never inflates cwnd, so there is nothing to deflate
+    const double addedBack = ackedBytes >= flow.smss ? flow.smss : 0; // RFC 6582 §3.2 step 3
+    return std::max(flow.cwnd - ackedBytes + addedBack, flow.smss);
+}
+
+double CongestionControl::thresholdAfterLoss(const Flow& flow)
+{
+    return usedWindow(flow) / 2; // RFC 5681 equation 4
+}
+
+double CongestionControl::usedWindow(const Flow& flow)
+{
+    // FlightSize passes cwnd through limited transmit and through data sent during a recovery.
+    // RFC 5681 leaves out the first (§3.2 step 2), and a second loss must lower ssthresh (§4.3).
+    return std::min(flow.flightSize, flow.cwnd);
+}
+
+void CongestionControl::slowStart(Flow& flow, const Ack& ack)
+{
+    flow.cwnd += std::min(ack.ackedBytes, flow.smss); // RFC 5681 equation 2
+}
+
+void CongestionControl::avoidCongestion(Flow& flow, double segmentsPerWindow)
+{
+    flow.cwnd += segmentsPerWindow * flow.smss * flow.smss / flow.cwnd; // RFC 5681 equation 3
+}
+
+} // namespace sattcp

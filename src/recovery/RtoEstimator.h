@@ -1,0 +1,39 @@
+#pragma once
+
+#include "cc/CongestionControl.h"
+
+namespace sattcp {
+
+struct RtoSettings {
+    Seconds initial = 1;
+    Seconds minimum = 1;
+    Seconds maximum = 60;
+    Seconds granularity = 0.25;      ///< G
+    double rttGain = 0.125;          ///< alpha
+    double deviationGain = 0.25;     ///< beta
+    double deviationCoefficient = 4; ///< K
+};
+
+/// RFC 6298.
+class RtoEstimator {
+  public:
+    explicit RtoEstimator(const RtoSettings& settings) : settings(settings), rto(settings.initial)
+    {
+    }
+
+    void addSample(Seconds rtt);
+    void backOff();
+    void noteHandshakeTimeout();
+
+    Seconds timeout() const { return rto; }
+    Seconds smoothedRtt() const { return srtt; }
+
+  private:
+    RtoSettings settings;
+    Seconds rto;
+    Seconds srtt = 0;
+    Seconds rttvar = 0;
+    bool hasSample = false;
+};
+
+} // namespace sattcp

@@ -1,0 +1,141 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "cc/CongestionControl.h"
+#include "recovery/RtoEstimator.h"
+#include "recovery/Scoreboard.h"
+#include "recovery/SendLog.h"
+
+namespace sattcp {
+
+struct SenderSettings {
+    Bytes smss = 1460;
+    Bytes initialWindow = 4380;
+    double initialSsthresh = MAX_WINDOW;
+    bool sack = true;
+    bool limitedTransmit = true;
+    bool nagle = false;
+    int dupThresh = 3;
+    int maxRetransmissions = 15;
+    Seconds persistTimeout = 1;
+    RtoSettings rto;
+};
+
+struct Handshake {
+    Seconds completedAt = 0;
+    std::optional<Seconds> rtt; ///< absent if our SYN was retransmitted
+    Bytes advertisedWindow = 0;
+};
+
+struct IncomingAck {
+    Offset cumulative = 0; ///< the FIN counts as one byte after the data
+    Bytes window = 0;
+    bool isPure = true; ///< the segment has neither data nor a FIN
+    SackBlocks sacks;
+    std::optional<Seconds> echoedRtt; ///< from the timestamp option
+};
+
+struct Transmission {
+    enum class Kind : std::uint8_t { New, Retransmission, WindowProbe };
+
+    Range range;
+    Kind kind = Kind::New;
+    bool fin = false;
+};
+
+/// The sending half of a connection, and the one loss recovery under every variant: RFC 5681 with
+/// RFC 6582 or RFC 6675, RFC 6298, limited transmit and the persist timer. After each event its
+/// owner sends what next() gives until it gives nothing, then sets one timer to deadline().
+class Sender {
+  public:
+    struct AckResult {
+        std::optional<Seconds> rtt;
+        bool startedRecovery = false;
+    };
+    enum class TimerResult : std::uint8_t { Continued, TimedOut, GaveUp };
+
+    Sender(const SenderSettings& settings, std::unique_ptr<CongestionControl> law,
+           const Handshake& handshake);
+
+    void write(Bytes count) { streamEnd += count; }
+    void close() { closed = true; }
+
+    /// `incoming.cumulative` must not pass highestAcceptableAck().
+    AckResult onAck(const IncomingAck& incoming, Seconds now);
+    TimerResult onTimer(Seconds now);
+    std::optional<Transmission> next(Seconds now);
+    std::optional<Seconds> deadline() const;
+
+    Offset acknowledgedData() const { return board.highAck(); }
+    Offset nextOffset() const { return board.highData() + (finSent ? 1 : 0); }
+    Offset highestAcceptableAck() const { return std::max(nextOffset(), probeEnd); }
+    bool isFinAcknowledged() const { return finAcknowledged; }
+    const Flow& state() const { return flow; }
+    Seconds rto() const { return estimator.timeout(); }
+
+  private:
+    // Sender.cc: what ACKs and timers do to the state.
+    Ack absorb(const IncomingAck& incoming, bool& isDuplicate);
+    std::optional<Seconds> absorbSacks(const SackBlocks& sacks, Bytes& newlySacked);
+    Bytes estimateDelivery(Bytes acked, bool isDuplicate);
+    void addRttSample(Seconds rtt);
+    void onNewAck(const Ack& ack);
+    void onPartialAck(const Ack& ack);
+    bool onDuplicateAck();
+    void enterFastRecovery();
+    void leaveFastRecovery();
+    TimerResult onRetransmissionTimeout();
+    TimerResult onPersistTimeout();
+    void finishEvent();
+    void restartRetransmissionTimer() { retransmitAt = flow.now + estimator.timeout(); }
+    bool hasOutstanding() const { return board.flightSize() > 0 || (finSent && !finAcknowledged); }
+
+    // SenderOutput.cc: what to send next.
+    std::optional<Transmission> choose();
+    std::optional<Transmission> chooseLastResort();
+    Range newSegment() const;
+    double congestionRoom() const;
+    bool fitsFlowControl(Range range) const { return range.end <= board.highAck() + sendWindow; }
+    Transmission sendNew(Range range);
+    Transmission retransmit(Range range);
+    Transmission repair(Range range);
+    void restartAfterIdle();
+    void updatePersistTimer();
+
+    SenderSettings settings;
+    std::unique_ptr<CongestionControl> law;
+    Flow flow;
+    Scoreboard board;
+    SendLog log;
+    RtoEstimator estimator;
+
+    Offset streamEnd = 0;
+    bool closed = false;
+    bool finSent = false;
+    bool finAcknowledged = false;
+    Bytes sendWindow = 0; ///< the advertised window, as the law's hook leaves it
+    Offset roundEnd = 0;
+    Seconds lastSendAt = 0;
+
+    int dupAcks = 0;
+    Bytes deliveredOnCredit = 0; ///< without SACK: what duplicate ACKs have already reported
+    Offset recoveryPoint = -1;
+    Offset rescuePoint = 0;
+    double recoveryWindow = 0; ///< cwnd as the law set it, before inflation
+    bool partialAckSeen = false;
+    bool headIsDue = false;
+    int retransmissionsThisEvent = 0;
+
+    std::optional<Seconds> retransmitAt;
+    int consecutiveTimeouts = 0;
+
+    std::optional<Seconds> probeAt;
+    Seconds probeInterval = 0;
+    int unansweredProbes = 0;
+    bool probeIsDue = false;
+    Offset probeEnd = 0;
+};
+
+} // namespace sattcp
