@@ -1,0 +1,24 @@
+package sattcp.apps;
+
+//
+// The base of ~FileClient and ~WebClient.
+//
+simple Client
+{
+    parameters:
+        string connectAddress; // a host's module path, or an address
+        int connectPort = default(80);
+        double startTime @unit(s) = default(0s);
+        int requestSize @unit(B); // at least 17 B
+        bool checkContent = default(false); // stop at a wrong byte; set it at the server too
+        @display("i=block/app");
+        @signal[flowStarted](type=bool);
+        @signal[flowEnded](type=bool); // true if all the work was done
+        @signal[bytesDelivered](type=long);
+        @signal[handshakeTime](type=simtime_t);
+        @statistic[bytesDelivered](unit=B; record=sum,vector(sum));
+        @statistic[handshakeTime](unit=s; record=mean);
+    gates:
+        input socketIn @labels(TcpCommand/up);
+        output socketOut @labels(TcpCommand/down);
+}

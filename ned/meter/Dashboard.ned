@@ -1,0 +1,14 @@
+package sattcp.meter;
+
+//
+// Draws live plots of a server's cwnd and RTT and of the bottleneck's queue on the network's
+// canvas. It does nothing outside Qtenv. The queue plot needs a ~LeanPpp.
+//
+simple Dashboard
+{
+    parameters:
+        string server = default("^.server[0]");
+        string bottleneckSender;
+        double top; // where the plots begin on the canvas
+        @display("i=block/control;is=s");
+}

@@ -1,0 +1,15 @@
+package sattcp.meter;
+
+//
+// Records the metrics of a study, and ends the run when every flow has finished or given up.
+// Flow i runs from server[i] to client[i] of the same network. The run's scalars are recorded
+// under this module, and a flow's under its client. docs/metrics.md defines them.
+//
+simple Meter
+{
+    parameters:
+        string bottleneckSender; // the paths of the interfaces at the two ends of the bottleneck
+        string bottleneckReceiver;
+        double sampleInterval @unit(s) = default(0s); // if positive, time series are recorded
+        @display("i=block/timer;is=s");
+}

@@ -1,0 +1,59 @@
+package sattcp.networks;
+
+import inet.networklayer.configurator.ipv4.Ipv4NetworkConfigurator;
+import sattcp.meter.Dashboard;
+import sattcp.meter.Meter;
+import sattcp.node.INode;
+
+//
+// What the networks share: a server and a client for each flow, a gateway whose first interface
+// feeds the bottleneck, and the instruments.
+//
+module Testbed
+{
+    parameters:
+        int flows = default(1);
+        // "Lean" builds ~LeanHost and ~LeanRouter; "Inet" builds ~InetHost and ~InetRouter.
+        string nodes @enum("Lean", "Inet") = default("Lean");
+        int gatewayBuffer; // in packets
+        double forwardingRate @unit(bps) = default(0bps); // of the gateway, towards the clients; 0 is no limit
+
+        server[*].app[0].typename = default("ObjectServer");
+        client[*].app[0].typename = default("FileClient");
+        gateway.ppp[0].packetCapacity = gatewayBuffer;
+        gateway.ppp[0].forwardingRate = this.forwardingRate;
+        gateway.ppp[0].queue.typename = default(forwardingRate > 0bps ? "ForwardingQueue" : "DropTailQueue");
+        gateway.ppp[0].queue.packetCapacity = gatewayBuffer;
+        gateway.ppp[0].queue.forwardingRate = this.forwardingRate;
+        *.bottleneckSender = "^.gateway.ppp[0]";
+
+        double rowHeight = 62;
+        double middle = 200 + (flows - 1) * rowHeight / 2;
+        double bottom = 260 + (flows - 1) * rowHeight;
+        @display("bgb=940,${bottom + 215},white");
+        @figure[data](type=label; pos=70,14; color=blue; text="● data");
+        @figure[ack](type=label; pos=70,32; color=#009000; text="● ACK");
+        @figure[retransmission](type=label; pos=70,50; color=#b89600; text="● retransmission");
+        @figure[corrupted](type=label; pos=70,68; color=red; text="● corrupted");
+    submodules:
+        server[flows]: <nodes + "Host"> like INode {
+            @display("p=80,200,column,$rowHeight;i=device/server");
+        }
+        gateway: <nodes + "Router"> like INode {
+            @display("p=270,$middle;i=device/antennatower");
+        }
+        client[flows]: <nodes + "Host"> like INode {
+            app[0].connectAddress = default("server[" + string(index) + "]");
+            @display("p=860,200,column,$rowHeight;i=device/pc2");
+        }
+        meter: Meter {
+            @display("p=890,30");
+        }
+        dashboard: Dashboard {
+            top = parent.bottom + 30;
+            @display("p=820,30");
+        }
+        configurator: Ipv4NetworkConfigurator if nodes == "Inet" {
+            @display("p=740,30;is=s");
+        }
+}

@@ -1,0 +1,16 @@
+package sattcp.node;
+
+//
+// IPv4 for networks of ~LeanHost and ~LeanRouter: it adds and removes INET's header and forwards
+// along shortest paths. A node has one address, made from its module ID. There is no
+// fragmentation, ICMP or checksum; use ~InetHost and ~InetRouter for those.
+//
+simple LeanIp
+{
+    parameters:
+        @display("i=block/routing");
+    gates:
+        input transportIn @loose;
+        output transportOut @loose;
+        inout link[];
+}

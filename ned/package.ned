@@ -1,0 +1,4 @@
+package sattcp;
+
+@namespace(sattcp);
+@license(LGPL);

@@ -1,0 +1,34 @@
+package sattcp.tcp;
+
+//
+// One connection of ~SatTcp, which creates it as conn-ID. An offset counts the bytes of the stream
+// from 0, and is -1 for the SYN.
+//
+simple SatTcpConnection
+{
+    parameters:
+        @signal[cwnd];
+        @signal[ssthresh];
+        @signal[flightSize](type=double);
+        @signal[rtt];
+        @signal[rto];
+        @signal[retransmission](type=long); // the offset of the segment
+        @signal[fastRecovery](type=long); // the offset of the first hole
+        @signal[retransmissionTimeout](type=long); // the offset of the first hole
+        @signal[windowProbe](type=long);
+        @signal[segmentDiscarded](type=long); // the bytes of a segment beyond the receive window
+        @signal[gaveUp](type=bool);
+        @signal[snd*]; // these three are INET's
+        @signal[rcv*];
+        @signal[tcpRcv*];
+        @statistic[cwnd](title="congestion window"; unit=B; record=vector; interpolationmode=sample-hold);
+        @statistic[ssthresh](title="slow-start threshold"; unit=B; record=vector; interpolationmode=sample-hold);
+        @statistic[flightSize](title="flight size"; unit=B; record=vector; interpolationmode=sample-hold);
+        @statistic[rtt](title="RTT sample"; unit=s; record=vector; interpolationmode=none);
+        @statistic[rto](title="retransmission timeout"; unit=s; record=vector; interpolationmode=sample-hold);
+        @statistic[retransmission](title="retransmissions"; record=count,vector; interpolationmode=none);
+        @statistic[fastRecovery](title="fast recoveries"; record=count,vector; interpolationmode=none);
+        @statistic[retransmissionTimeout](title="timeouts"; record=count,vector; interpolationmode=none);
+        @statistic[windowProbe](title="window probes"; record=count,vector; interpolationmode=none);
+        @statistic[segmentDiscarded](title="segments beyond the window"; record=count,vector; interpolationmode=none);
+}

@@ -1,0 +1,4 @@
+// See makefrag. Every file still includes what it uses.
+#include <inet/common/packet/Packet.h>
+#include <inet/transportlayer/contract/tcp/TcpSocket.h>
+#include <inet/transportlayer/tcp/TcpAlgorithm.h>

@@ -1,0 +1,113 @@
+#include "tcp/SatTcp.h"
+
+#include <algorithm>
+
+#include "common/Parameters.h"
+#include "tcp/SatTcpAlgorithm.h"
+#include "tcp/SatTcpConnection.h"
+
+namespace sattcp {
+
+using namespace omnetpp;
+
+Define_Module(SatTcp);
+
+void SatTcp::initialize(int stage)
+{
+    Tcp::initialize(stage);
+    if (stage != inet::INITSTAGE_LOCAL)
+        return;
+    if (par("ecnWillingness"))
+        throw cRuntimeError("SatTcp does not implement ECN: leave ecnWillingness false");
+    checkedPar(this, "windowScalingFactor", -1, 14);
+    checkedPar(this, "initialSequenceNumber", -1, UINT32_MAX);
+    readSenderSettings();
+    readReceiverSettings();
+    algorithmClass(""); // a wrong name is reported now, not at the first connection
+}
+
+void SatTcp::readSenderSettings()
+{
+    // 65,495 bytes is what an IPv4 packet has left after both headers.
+    sender.smss = checkedIntPar(this, "mss", 64, 65495);
+    initialSegments = checkedIntPar(this, "initialWindow", 0);
+    sender.initialSsthresh = std::min(checkedPar(this, "initialSsthresh", 1), MAX_WINDOW);
+    sender.limitedTransmit = par("limitedTransmitEnabled");
+    sender.nagle = par("nagleEnabled");
+    sender.dupThresh = checkedIntPar(this, "dupthresh", 1);
+    sender.maxRetransmissions = checkedIntPar(this, "retransmissionLimit", 0);
+    sender.persistTimeout = checkedPar(this, "persistTimeout", ABOVE_ZERO);
+
+    RtoSettings& rto = sender.rto;
+    rto.minimum = checkedPar(this, "rtoMin", ABOVE_ZERO);
+    rto.maximum = checkedPar(this, "rtoMax", rto.minimum);
+    rto.initial = checkedPar(this, "rtoInitial", ABOVE_ZERO, rto.maximum);
+    rto.granularity = checkedPar(this, "timerGranularity", 0);
+    rto.rttGain = checkedPar(this, "rttGain", ABOVE_ZERO, 1);
+    rto.deviationGain = checkedPar(this, "rttDeviationGain", ABOVE_ZERO, 1);
+    rto.deviationCoefficient = checkedPar(this, "rttDeviationCoefficient", 0);
+}
+
+void SatTcp::readReceiverSettings()
+{
+    receiver.buffer = checkedIntPar(this, "advertisedWindow", 1, TCP_MAX_WIN_SCALED);
+    if (receiver.buffer > TCP_MAX_WIN && !par("windowScalingSupport"))
+        throw cRuntimeError("An advertisedWindow above 65535 bytes needs windowScalingSupport");
+    receiver.maxAckDelay = checkedPar(this, "maxAckDelay", 0, 0.5); // RFC 5681 §4.2
+    const int maxAckSegments = checkedIntPar(this, "maxAckSegments", 1);
+    receiver.maxAckSegments =
+        par("delayedAcksEnabled") && receiver.maxAckDelay > 0 ? maxAckSegments : 1;
+}
+
+Bytes SatTcp::initialWindow(Bytes smss) const
+{
+    if (initialSegments > 0)
+        return initialSegments * smss;
+    if (!par("increasedIWEnabled") || smss > 2190)
+        return 2 * smss;
+    return (smss > 1095 ? 3 : 4) * smss; // RFC 5681 §3.1
+}
+
+std::string SatTcp::algorithmClass(const std::string& requested) const
+{
+    std::string name = requested.empty() ? par("tcpAlgorithmClass").stdstringValue() : requested;
+    if (name.empty())
+        name = classOfVariant(par("variant"));
+    for (const std::string& candidate : {"sattcp::" + name, name}) {
+        const std::unique_ptr<cObject> made(
+            cObjectFactory::createOneIfClassIsKnown(candidate.c_str()));
+        if (dynamic_cast<SatTcpAlgorithm *>(made.get()) != nullptr)
+            return candidate;
+    }
+    throw cRuntimeError("tcpAlgorithmClass \"%s\" is not a registered subclass of SatTcpAlgorithm; "
+                        "INET's own flavours run in INET's Tcp",
+                        name.c_str());
+}
+
+std::string SatTcp::classOfVariant(const std::string& variant) const
+{
+    if (const cProperty *entry = getProperties()->get("variant", variant.c_str()))
+        return opp_nulltoempty(entry->getValue("class"));
+    std::string known;
+    for (const char *name : getProperties()->getIndicesFor("variant"))
+        known += (known.empty() ? "" : ", ") + std::string(name);
+    throw cRuntimeError("Unknown variant \"%s\"; the variants are %s", variant.c_str(),
+                        known.c_str());
+}
+
+inet::tcp::TcpConnection *SatTcp::createConnection(int socketId)
+{
+    return createSatConnection(socketId);
+}
+
+SatTcpConnection *SatTcp::createSatConnection(int socketId)
+{
+    const std::string name = "conn-" + std::to_string(socketId);
+    cModuleType *type = cModuleType::get("sattcp.tcp.SatTcpConnection");
+    auto *connection =
+        check_and_cast<SatTcpConnection *>(type->createScheduleInit(name.c_str(), this));
+    connection->initConnection(this, socketId);
+    return connection;
+}
+
+} // namespace sattcp

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+
+#include <inet/transportlayer/tcp/Tcp.h>
+
+#include "recovery/Receiver.h"
+#include "recovery/Sender.h"
+
+namespace sattcp {
+
+class SatTcpConnection;
+
+/// See SatTcp.ned.
+class SatTcp : public inet::tcp::Tcp {
+  public:
+    /// What the NED parameters say, before the handshake adjusts it.
+    const SenderSettings& senderSettings() const { return sender; }
+    const ReceiverSettings& receiverSettings() const { return receiver; }
+    Bytes initialWindow(Bytes smss) const;
+
+    /// The qualified class that a connection runs. An empty request gives this module's choice.
+    std::string algorithmClass(const std::string& requested) const;
+
+    SatTcpConnection *createSatConnection(int socketId);
+
+  protected:
+    void initialize(int stage) override;
+    inet::tcp::TcpConnection *createConnection(int socketId) override;
+
+  private:
+    void readSenderSettings();
+    void readReceiverSettings();
+    std::string classOfVariant(const std::string& variant) const;
+
+    SenderSettings sender;
+    ReceiverSettings receiver;
+    int initialSegments = 0;
+};
+
+} // namespace sattcp
