@@ -1,0 +1,1 @@
+"""TCP over satellite links: runs the OMNeT++ studies and analyses their results."""

@@ -1,0 +1,20 @@
+"""The errors that reach a user as one message."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class SattcpError(Exception):
+    """A fault that the user can mend. The command prints it without a traceback."""
+
+
+class NotInstalledError(SattcpError):
+    """OMNeT++ or INET was not found."""
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> SattcpError:
+    """The error for a name that is not among the `known` ones."""
+    names = list(known)
+    close = difflib.get_close_matches(name.lower(), names, n=1)
+    hint = f"Did you mean '{close[0]}'? " if close else ""
+    return SattcpError(f"unknown {kind} {name!r}. {hint}Choose from: {', '.join(names)}")

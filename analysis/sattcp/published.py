@@ -1,0 +1,68 @@
+"""The numbers that the papers print, in our names and units."""
+
+import pandas as pd
+
+from sattcp import metrics, project, stats, tables, tidy
+
+_METRICS = {"link_utilization": "utilization", "throughput": "goodput"}
+_SCALES = {"percent": 0.01, "bytes/s": 8.0, "kb/s": 1e3}
+
+
+def _typed(text: str) -> float | str:
+    try:
+        return float(text)
+    except ValueError:
+        return text
+
+
+def values(table: pd.DataFrame) -> pd.DataFrame:
+    """The published values of the study in `table`, with a column for each of its conditions."""
+    rows = pd.read_csv(project.PUBLISHED / "values.csv")
+    rows = rows[rows["study"].isin(table["study"].unique())]
+    records = []
+    for row in rows.to_dict("records"):
+        stated = dict(pair.split("=") for pair in row["conditions"].split(";"))
+        stated["variant"] = row["variant"]
+        records.append(
+            {
+                **{name: _typed(stated.get(name, "nan")) for name in tidy.conditions(table)},
+                "metric": _METRICS.get(row["metric"], row["metric"]),
+                "published": row["value"] * _SCALES.get(row["unit"], 1.0),
+                "where": f"{row['paper']}, {row['where']}",
+            }
+        )
+    return pd.DataFrame(records, columns=[*tidy.conditions(table), "metric", "published", "where"])
+
+
+def beside(table: pd.DataFrame) -> pd.DataFrame:
+    """The summary rows that have a published value, with `published` and `where` added."""
+    theirs = values(table)
+    summary = stats.summarize(table)
+    if theirs.empty:
+        return summary.iloc[:0].assign(published=0.0, where="")
+    # Where no condition tells flows apart, a paper's number is about the whole run.
+    flow_columns = set(tidy.conditions(table)) - set(tidy.conditions(tidy.whole_runs(table)))
+    if not flow_columns:
+        summary = summary[summary["flow"].isna()]
+    return summary.merge(theirs, on=[*tidy.conditions(table), "metric"])
+
+
+def comparison(table: pd.DataFrame, names: tuple[str, ...] | None = None) -> pd.DataFrame:
+    """A table for people: each published value, ours, and the difference."""
+    matched = beside(table)
+    rows = []
+    for name in metrics.in_display_order(matched["metric"].unique().tolist()):
+        metric = metrics.metric(name)
+        if names is not None and name not in names:
+            continue
+        for _, row in matched[matched["metric"] == name].iterrows():
+            theirs, ours = metric.scale * row["published"], metric.scale * row["mean"]
+            point = {
+                metrics.condition_label(column): tables.condition_text(row[column])
+                for column in tidy.conditions(table)
+                if pd.notna(row[column])
+            }
+            difference = f"{tables.number(ours - theirs, theirs)} ({ours / theirs - 1:+.1%})"
+            numbers = {"Published": tables.number(theirs), "Ours": tables.cell(row, metric.scale)}
+            rows.append({"Metric": metric.heading, **point, **numbers, "Difference": difference})
+    return pd.DataFrame(rows).fillna("")

@@ -1,0 +1,115 @@
+"""Calls opp_run with the sattcp library, INET and their NED files."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from sattcp import build, installation, project
+from sattcp.errors import SattcpError
+from sattcp.installation import Installation
+
+SCALAR_FILE = "run.sca"
+VECTOR_FILE = "run.vec"
+
+
+@dataclass(frozen=True)
+class Setup:
+    """A [Config] of an ini file, and settings that override it. The first match wins."""
+
+    ini: Path
+    config: str
+    overrides: Mapping[str, str] = field(default_factory=dict)
+
+    def with_overrides(self, more: Mapping[str, str]) -> "Setup":
+        later = {key: value for key, value in self.overrides.items() if key not in more}
+        return Setup(self.ini, self.config, {**more, **later})
+
+    def arguments(self) -> list[str]:
+        options = [f"--{key}={value}" for key, value in self.overrides.items()]
+        return ["-f", str(self.ini), "-c", self.config, *options]
+
+
+@dataclass(frozen=True)
+class Run:
+    setup: Setup
+    number: int
+    variables: str  # the iteration variables as OMNeT++ prints them
+    seed: int
+
+
+class Simulator:
+    def __init__(self, found: Installation) -> None:
+        self.installation = found
+
+    @classmethod
+    def ready(cls) -> "Simulator":
+        """Finds OMNeT++ and INET, and builds the library if it is out of date."""
+        found = installation.find()
+        build.ensure_built(found)
+        return cls(found)
+
+    def command(self, arguments: Sequence[str]) -> list[str]:
+        inet = self.installation.inet
+        images = [self.installation.omnetpp / "images", inet / "images"]
+        command = [
+            str(self.installation.opp_run),
+            *("-l", str(project.SOURCE / "sattcp")),
+            *("-n", f"{project.NED};{inet / 'src'}"),
+            f"--image-path={';'.join(map(str, images))}",
+        ]
+        exclusions = inet / ".nedexclusions"
+        if exclusions.is_file() and (packages := exclusions.read_text().split()):
+            command += ["-x", ";".join(packages)]
+        return [*command, *arguments]
+
+    def replace_process(self, arguments: Sequence[str]) -> None:
+        command = self.command(arguments)
+        os.execve(command[0], command, self.installation.environment())
+
+    def open_qtenv(self, setup: Setup) -> None:
+        if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ):
+            raise SattcpError("Qtenv needs a display, and DISPLAY is not set")
+        os.chdir(setup.ini.parent)  # where Qtenv keeps its layout
+        self.replace_process(["-u", "Qtenv", *setup.arguments()])
+
+    def list_runs(self, setup: Setup) -> list[Run]:
+        output = self._call([*setup.arguments(), "-s", "-q", "runs"])
+        lines = re.findall(r"^Run (\d+): (.*?)(?:, )?\$repetition=(\d+)$", output, re.M)
+        return [Run(setup, int(number), variables, int(seed)) for number, variables, seed in lines]
+
+    def execute(self, run: Run, folder: Path) -> None:
+        """Leaves SCALAR_FILE in `folder`, and VECTOR_FILE if the run records vectors."""
+        files = [f"--output-scalar-file={SCALAR_FILE}", f"--output-vector-file={VECTOR_FILE}"]
+        self._call([*run.setup.arguments(), "-r", str(run.number), *files], folder)
+
+    def _call(self, arguments: Sequence[str], folder: Path | None = None) -> str:
+        done = subprocess.run(
+            self.command(["-u", "Cmdenv", *arguments]),
+            cwd=folder,
+            env=self.installation.environment(),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            errors="replace",
+        )
+        # On a signal Cmdenv stops the run, writes its results so far, and exits as if all is well.
+        if "SIGINT or SIGTERM received" in done.stdout:
+            raise SattcpError("the run was interrupted")
+        if done.returncode != 0:
+            raise SattcpError(_cause(done.stdout, done.returncode))
+        return done.stdout
+
+
+def _cause(output: str, status: int) -> str:
+    if match := re.search(r"<!> Error[^:]*: (.*)", output):
+        return match[1]
+    if status < 0:
+        return f"opp_run was ended by {signal.Signals(-status).name}"
+    last_line = output.strip().rpartition("\n")[2]
+    return f"opp_run exited with status {status}: {last_line}"

@@ -1,0 +1,84 @@
+"""Reads quantities as people type them. Each function raises ValueError with the cause."""
+
+import re
+
+_NUMBER = re.compile(r"([+-]?(?:\d[\d,]*\.?\d*|\.\d+)(?:[eE][+-]?\d+)?)\s*(.*)", re.ASCII | re.S)
+_PREFIXES = {"": 1, "k": 1e3, "m": 1e6, "g": 1e9, "t": 1e12}
+_PREFIXES |= {"ki": 2**10, "mi": 2**20, "gi": 2**30, "ti": 2**40}
+_SECONDS = {
+    **dict.fromkeys(["us", "µs", "μs"], 1e-6),
+    **dict.fromkeys(["ms", "msec", "millisecond", "milliseconds"], 1e-3),
+    **dict.fromkeys(["s", "sec", "secs", "second", "seconds"], 1.0),
+    **dict.fromkeys(["min", "mins", "minute", "minutes"], 60.0),
+    **dict.fromkeys(["h", "hr", "hour", "hours"], 3600.0),
+}
+
+
+def _split(text: str) -> tuple[float, str]:
+    match = _NUMBER.fullmatch(text.strip().replace("−", "-"))
+    if not match:
+        raise ValueError("it does not start with a number")
+    digits, unit = match.groups()
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", digits):
+        raise ValueError("its comma could be a decimal or a thousands separator; leave it out")
+    if re.fullmatch(r"[+-]?\d{1,3}(,\d{3})+\.\d*|[+-]?\d{1,3}(,\d{3}){2,}", digits):
+        digits = digits.replace(",", "")
+    try:
+        value = float(digits.replace(",", "."))
+    except ValueError:
+        raise ValueError("it does not start with a number") from None
+    if value < 0:
+        raise ValueError("it is negative")
+    return value, unit
+
+
+def _split_prefix(unit: str) -> tuple[float, str]:
+    prefix = next(p for p in sorted(_PREFIXES, key=len, reverse=True) if unit.lower().startswith(p))
+    return _PREFIXES[prefix], unit[len(prefix) :]
+
+
+def rate(text: str) -> float:
+    """In bit/s: 8M, 8Mbps, 8 Mbit/s, 1 MB/s."""
+    value, unit = _split(text)
+    scale, rest = _split_prefix(unit)
+    if rest in ("BPS", "B/S", "B"):
+        raise ValueError(f"{unit} could be bits or bytes; write Mbit/s or MB/s")
+    if rest in ("Bps", "B/s") or re.fullmatch(r"bytes?/s(ec)?", rest, re.I):
+        return 8 * value * scale
+    if re.fullmatch(r"(b|bits?)?(/s|/sec|ps)?", rest, re.I) and rest not in ("ps", "/s"):
+        return value * scale
+    raise ValueError(f"{unit} is not a unit of rate, such as kbit/s or Mbps")
+
+
+def size(text: str) -> int:
+    """In bytes: 50MB, 50M, 64 KiB, 65535. The prefixes k, M and G are powers of 1000."""
+    value, unit = _split(text)
+    scale, rest = _split_prefix(unit)
+    if rest == "b" and not unit.islower():
+        raise ValueError(f"{unit} could be bits or bytes; write {unit[:-1]}B for bytes")
+    if not re.fullmatch(r"(b|bytes?)?", rest, re.I):
+        raise ValueError(f"{unit} is not a unit of size, such as kB or MiB")
+    if value * scale > 2**63:
+        raise ValueError("it is too large")
+    return round(value * scale)
+
+
+def duration(text: str) -> float:
+    """In seconds: 700ms, 0.7s, 5 min."""
+    value, unit = _split(text)
+    if not unit:
+        raise ValueError(f"it has no unit; write {text.strip()}ms or {text.strip()}s")
+    if unit.lower() not in _SECONDS:
+        raise ValueError(f"{unit} is not a unit of time, such as ms, s or min")
+    return value * _SECONDS[unit.lower()]
+
+
+def probability(text: str) -> float:
+    """From 0 to 1: 1e-6, 0.01, 1%, 10^-6."""
+    value, unit = _split(re.sub(r"^\s*10\^", "1e", text))
+    if unit not in ("", "%"):
+        raise ValueError(f"{unit} does not belong in a probability, such as 1e-6 or 1%")
+    value = value / 100 if unit else value
+    if value > 1:
+        raise ValueError("a probability is at most 1")
+    return value
