@@ -125,7 +125,9 @@ def plot(names: tuple[str, ...], results: Path) -> None:
 @sattcp.command("compare")
 @click.argument("names", metavar="VARIANT...", nargs=-1, required=True)
 @click.option("--down", type=cli_types.RATE, help="The downlink's rate.  [default: 8Mbps]")
-@click.option("--up", type=cli_types.RATE, help="The uplink's rate.  [default: an eighth of --down]")
+@click.option(
+    "--up", type=cli_types.RATE, help="The uplink's rate.  [default: an eighth of --down]"
+)
 @click.option("--rtt", type=cli_types.RTT, help="Propagation round trip.  [default: 600ms]")
 @click.option("--ber", type=cli_types.PROBABILITY, help="Bit error rate, in both directions.")
 @click.option("--per", type=cli_types.PROBABILITY, help="Packet error rate, on the downlink.")
@@ -141,9 +143,13 @@ def plot(names: tuple[str, ...], results: Path) -> None:
 @click.option("--size", type=cli_types.FILE_SIZE, help="Each flow's download.  [default: 50MB]")
 @click.option("--duration", type=cli_types.DURATION, help="Send without end for this long instead.")
 @click.option("--flows", type=cli_types.FLOWS, help="Flows that share the link.  [default: 1]")
-@click.option("--seeds", type=cli_types.SEEDS, default=10, show_default=True, help="If anything is random.")
+@click.option(
+    "--seeds", type=cli_types.SEEDS, default=10, show_default=True, help="If anything is random."
+)
 @_jobs
-@click.option("--set", "settings", type=cli_types.SETTING, multiple=True, help="Any other ini setting.")
+@click.option(
+    "--set", "settings", type=cli_types.SETTING, multiple=True, help="Any other ini setting."
+)
 @click.option(
     "--preset",
     type=click.Choice(["thesis"], case_sensitive=False),

@@ -8,10 +8,12 @@ import click
 from sattcp import units
 
 
-class Parsed(click.ParamType):
+class Parsed(click.ParamType):  # type: ignore[type-arg]  # not generic in older click
     """A value that a function reads from the text, and that must lie within limits."""
 
-    def __init__(self, name: str, parse: Callable[[str], Any], limits: tuple[str, str] | None = None):
+    def __init__(
+        self, name: str, parse: Callable[[str], Any], limits: tuple[str, str] | None = None
+    ):
         self.name = name
         self._parse = parse
         self._limits = limits

@@ -122,7 +122,7 @@ def _check_that_key_matches(simulator: Simulator, setup: Setup, key: str, folder
 
 
 def csv_rows(table: pd.DataFrame, timed: bool) -> pd.DataFrame:
-    """The summary that --csv prints. If `timed`, a variant that never finished has an empty time."""
+    """The summary that --csv prints. If `timed`, even an unfinished variant has a time row."""
     summary = stats.summarize(tidy.whole_runs(table))
     summary = summary[summary["metric"] != "random_draws"]
     units = summary.groupby("metric")["unit"].first().to_dict()
@@ -133,4 +133,6 @@ def csv_rows(table: pd.DataFrame, timed: bool) -> pd.DataFrame:
         names=["variant", "metric"],
     )
     rows = summary.set_index(["variant", "metric"]).reindex(wanted).reset_index()
-    return rows.assign(n=rows["n"].fillna(0).astype(int), unit=rows["metric"].map(units))[CSV_COLUMNS]
+    return rows.assign(n=rows["n"].fillna(0).astype(int), unit=rows["metric"].map(units))[
+        CSV_COLUMNS
+    ]

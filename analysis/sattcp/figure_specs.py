@@ -2,7 +2,7 @@
 
 import sys
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, get_args
 
 import pandas as pd
 
@@ -31,6 +31,12 @@ class FigureSpec:
     where: dict[str, str | float] = field(default_factory=dict)
     baseline: dict[str, str] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        if self.kind not in get_args(Kind):
+            raise ValueError(f"kind is {self.kind!r}, not one of {', '.join(get_args(Kind))}")
+        if self.log not in ("", "x", "y", "xy"):
+            raise ValueError(f"log is {self.log!r}, not x, y or xy")
+
     @property
     def name(self) -> str:
         kind = [] if self.kind == "values" else [self.kind]
@@ -40,16 +46,20 @@ class FigureSpec:
 def for_study(study: Study, table: pd.DataFrame) -> list[FigureSpec]:
     file = study.ini.with_name("figures.toml")
     try:
-        groups = tomllib.loads(file.read_text("utf-8-sig")).get("figures", []) if file.exists() else []
+        groups = (
+            tomllib.loads(file.read_text("utf-8-sig")).get("figures", []) if file.exists() else []
+        )
         specs = [
-            FigureSpec(metric, **{k: v for k, v in group.items() if k not in ("studies", "metrics")})
+            FigureSpec(
+                metric, **{k: v for k, v in group.items() if k not in ("studies", "metrics")}
+            )
             for group in groups
             if study.name in group["studies"]
             for metric in group["metrics"]
         ]
     except KeyError as error:
         raise SattcpError(f"{file}: a [[figures]] entry has no {error}") from error
-    except (tomllib.TOMLDecodeError, TypeError) as error:
+    except (ValueError, TypeError) as error:
         raise SattcpError(f"{file}: {error}") from error
     return specs or _defaults(table)
 

@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+from matplotlib.ticker import LogLocator, NullLocator
 
 from sattcp import metrics, published, stats, tables, tidy, variants
 from sattcp.errors import SattcpError
@@ -28,7 +29,13 @@ STYLE: dict[Any, Any] = {
 _COLORS = [*sns.color_palette("colorblind"), *sns.color_palette("dark")]
 _MARKERS = "os^vDP*Xph<>"
 _DASHES = ["", (4, 1.5), (1, 1), (3, 1, 1, 1)]
-_PUBLISHED_MARK: dict[str, Any] = {"marker": "D", "ls": "", "ms": 3.5, "mfc": "white", "mec": "black"}
+_PUBLISHED_MARK: dict[str, Any] = {
+    "marker": "D",
+    "ls": "",
+    "ms": 3.5,
+    "mfc": "white",
+    "mec": "black",
+}
 
 
 def select(table: pd.DataFrame, spec: FigureSpec) -> pd.DataFrame:
@@ -92,6 +99,10 @@ def draw(table: pd.DataFrame, spec: FigureSpec) -> Figure:
                 axis.axhline(0, color="0.3", linewidth=0.8)
         if not (improvement or "y" in spec.log):
             axes[0].set_ylim(bottom=0)
+        if "y" in spec.log:
+            axes[0].yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+            axes[0].yaxis.set_major_formatter("{x:g}")
+            axes[0].yaxis.set_minor_locator(NullLocator())
         _add_legend(figure, spec, hues, as_lines, wide, not theirs.empty)
         _add_footnote(figure, table, rows, spec, wide)
     return figure
@@ -173,13 +184,17 @@ def _add_legend(
         if as_lines:
             style = (0, look["dashes"]) if look["dashes"] else "-"
             marker = "" if spec.kind == "series" else look["marker"]
-            handles.append(Line2D([], [], color=look["color"], ls=style, marker=marker, label=label))
+            handles.append(
+                Line2D([], [], color=look["color"], ls=style, marker=marker, label=label)
+            )
         else:
             handles.append(Patch(color=look["color"], label=label))
     if has_marks:
         handles.append(Line2D([], [], label="Published", **_PUBLISHED_MARK))
     if handles:
-        figure.legend(handles=handles, loc="outside upper center", ncols=5 if wide else 2, frameon=False)
+        figure.legend(
+            handles=handles, loc="outside upper center", ncols=5 if wide else 2, frameon=False
+        )
 
 
 def _add_footnote(

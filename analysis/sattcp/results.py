@@ -27,5 +27,7 @@ def _files(study: str, results: Path, suffix: str, flags: str) -> list[Path]:
     store.read_manifest(folder)
     files = sorted(folder.glob(f"*.{suffix}"))
     if not files:
-        raise SattcpError(f"{folder} has no .{suffix} files: `sattcp run {study}{flags}` makes them")
+        raise SattcpError(
+            f"{folder} has no .{suffix} files: `sattcp run {study}{flags}` makes them"
+        )
     return files

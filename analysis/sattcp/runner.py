@@ -27,8 +27,13 @@ def execute_all(
         futures = {pool.submit(_execute, simulator, run, file): file for file, run in runs.items()}
         interval = 0.2 if sys.stderr.isatty() else 30  # a log file needs few updates
         for future in tqdm(
-            as_completed(futures), desc=title, total=len(runs), unit="run", mininterval=interval,
- leave=not quiet, disable=None if quiet else False
+            as_completed(futures),
+            desc=title,
+            total=len(runs),
+            unit="run",
+            mininterval=interval,
+            leave=not quiet,
+            disable=None if quiet else False,
         ):
             try:
                 future.result()

@@ -15,6 +15,7 @@ from sattcp.installation import Installation
 
 SCALAR_FILE = "run.sca"
 VECTOR_FILE = "run.vec"
+_COMPLAINT = re.compile(r"<!> (?:Error[^:\n]*: |(?=Fingerprint mismatch))(.*)")
 
 
 @dataclass(frozen=True)
@@ -82,10 +83,10 @@ class Simulator:
         lines = re.findall(r"^Run (\d+): (.*?)(?:, )?\$repetition=(\d+)$", output, re.M)
         return [Run(setup, int(number), variables, int(seed)) for number, variables, seed in lines]
 
-    def execute(self, run: Run, folder: Path) -> None:
-        """Leaves SCALAR_FILE in `folder`, and VECTOR_FILE if the run records vectors."""
+    def execute(self, run: Run, folder: Path) -> str:
+        """Leaves SCALAR_FILE and any VECTOR_FILE in `folder`, and returns what opp_run printed."""
         files = [f"--output-scalar-file={SCALAR_FILE}", f"--output-vector-file={VECTOR_FILE}"]
-        self._call([*run.setup.arguments(), "-r", str(run.number), *files], folder)
+        return self._call([*run.setup.arguments(), "-r", str(run.number), *files], folder)
 
     def _call(self, arguments: Sequence[str], folder: Path | None = None) -> str:
         done = subprocess.run(
@@ -101,13 +102,13 @@ class Simulator:
         # On a signal Cmdenv stops the run, writes its results so far, and exits as if all is well.
         if "SIGINT or SIGTERM received" in done.stdout:
             raise SattcpError("the run was interrupted")
-        if done.returncode != 0:
+        if done.returncode != 0 or _COMPLAINT.search(done.stdout):
             raise SattcpError(_cause(done.stdout, done.returncode))
         return done.stdout
 
 
 def _cause(output: str, status: int) -> str:
-    if match := re.search(r"<!> Error[^:]*: (.*)", output):
+    if match := _COMPLAINT.search(output):
         return match[1]
     if status < 0:
         return f"opp_run was ended by {signal.Signals(-status).name}"

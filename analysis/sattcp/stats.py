@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 import numpy as np
+import numpy.typing as npt
 import pandas as pd
 import scipy.stats
 
@@ -20,7 +21,7 @@ def interval(values: Iterable[float], confidence: float = CONFIDENCE) -> tuple[f
     return float(sample.mean() - half), float(sample.mean() + half)
 
 
-def _quantile(count: "int | pd.Series[int]", confidence: float) -> np.ndarray:
+def _quantile(count: "int | pd.Series[int]", confidence: float) -> npt.NDArray[np.float64]:
     return np.asarray(scipy.stats.t.ppf((1 + confidence) / 2, count - 1))
 
 

@@ -47,16 +47,19 @@ def overview(table: pd.DataFrame, names: Sequence[str] = MAIN_METRICS) -> pd.Dat
     runs = tidy.whole_runs(table)
     point = sorted(tidy.conditions(runs), key=lambda name: name == "variant")
     shown = [name for name in names if name in set(runs["metric"])]
+    if not stats.unfinished(table).empty:
+        shown.append("finished")
     rows = []
     for key, summary in stats.summarize(runs).groupby(["study", *point], sort=False, dropna=False):
-        by_metric = summary.set_index("metric")
+        by_metric = {row["metric"]: row for _, row in summary.iterrows()}
         labels = map(metrics.condition_label, point)
         row = dict(zip(labels, map(condition_text, key[1:]), strict=True))
-        absent = "unfinished" if by_metric["mean"].get("finished") == 0 else ""
+        absent = "unfinished" if by_metric["finished"]["mean"] == 0 else ""
         for name in shown:
             metric = metrics.metric(name)
-            present = name in by_metric.index
-            row[metric.heading] = cell(by_metric.loc[name], metric.scale) if present else absent
+            row[metric.heading] = (
+                cell(by_metric[name], metric.scale) if name in by_metric else absent
+            )
         rows.append((key[1:], row))
     # The variants of a point stand together, and the points keep the study's order.
     points = list(dict.fromkeys(key[:-1] for key, _ in rows))

@@ -6,7 +6,6 @@ import inet.node.inet.StandardHost;
 import inet.queueing.contract.IPacketQueue;
 import inet.queueing.queue.CompoundPacketQueueBase;
 import inet.queueing.queue.DropTailQueue;
-import inet.queueing.queue.PacketQueue;
 import inet.queueing.server.PacketServer;
 import sattcp.tcp.SatTcp;
 
@@ -92,7 +91,8 @@ module InetRouter extends Router like INode
 
 //
 // The forwarding rate of ~LeanPpp, for an INET interface and from INET's queueing elements. The
-// packet that is being processed counts towards the capacity.
+// packet that is being processed counts towards the capacity. The rate must be below the link's,
+// or packets gather in a second queue behind the processor.
 //
 module ForwardingQueue extends CompoundPacketQueueBase like IPacketQueue
 {
@@ -108,8 +108,8 @@ module ForwardingQueue extends CompoundPacketQueueBase like IPacketQueue
             processingBitrate = parent.forwardingRate;
             @display("p=300,100");
         }
-        ready: PacketQueue {
-            packetCapacity = 1;
+        ready: DropTailQueue { // a full PacketQueue would stall the processor until the next arrival
+            packetCapacity = parent.packetCapacity;
             @display("p=500,100");
         }
     connections:

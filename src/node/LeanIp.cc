@@ -107,7 +107,7 @@ void LeanIp::receiveDatagram(Packet *datagram)
     send(datagram, transportOut);
 }
 
-void LeanIp::route(Packet *datagram, Ipv4Address destination)
+void LeanIp::route(Packet *datagram, const Ipv4Address& destination)
 {
     if (interfaces.size() == 1) {
         interfaces.front()->enqueue(datagram);

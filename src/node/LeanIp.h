@@ -26,7 +26,7 @@ class LeanIp : public omnetpp::cSimpleModule {
   private:
     static inet::Ipv4Address addressOf(const omnetpp::cModule *node);
     void findRoutes();
-    void route(inet::Packet *datagram, inet::Ipv4Address destination);
+    void route(inet::Packet *datagram, const inet::Ipv4Address& destination);
 
     inet::Ipv4Address address;
     std::vector<LeanPpp *> interfaces;

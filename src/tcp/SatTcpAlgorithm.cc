@@ -76,6 +76,7 @@ void SatTcpAlgorithm::sendCommandInvoked()
     const Seconds now = simTime().dbl();
     while (const auto transmission = engine->next(now))
         connection->transmit(*transmission);
+    conn->emit(signals::flightSize, engine->state().flightSize);
 
     // Nearly every ACK moves the deadline back. The timer stays, and is set again when it fires.
     if (const auto deadline = engine->deadline()) {
@@ -90,7 +91,6 @@ void SatTcpAlgorithm::emitWindows()
     const Flow& flow = engine->state();
     conn->emit(signals::cwnd, flow.cwnd);
     conn->emit(signals::ssthresh, flow.ssthresh);
-    conn->emit(signals::flightSize, flow.flightSize);
 }
 
 } // namespace sattcp

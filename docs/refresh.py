@@ -1,0 +1,100 @@
+"""Rewrites the generated tables and figures of the docs from the stored results.
+
+A table stands between `<!-- KIND STUDY ARGUMENT... -->` and `<!-- end -->`. A figure is any image
+`figures/NAME.png` whose name is that of a study's figure. With --check nothing is written, and
+the exit status says whether the tables are current.
+"""
+
+import re
+import sys
+from pathlib import Path
+
+import matplotlib as mpl
+import pandas as pd
+from sattcp import (
+    figures,
+    metrics,
+    plots,
+    project,
+    published,
+    reference,
+    stats,
+    studies,
+    tables,
+    tidy,
+    variants,
+)
+
+DOCS = project.ROOT / "docs"
+BLOCK = re.compile(r"(<!-- (published|means|gains|overview) (.*?) -->\n).*?(<!-- end -->)", re.S)
+
+
+def _grid(table: pd.DataFrame, metric: str, across: str, scale: float) -> pd.DataFrame:
+    summary = stats.summarize(table)
+    down = [name for name in tidy.conditions(table) if name != across and table[name].nunique() > 1]
+    rows: dict[tuple[str, ...], dict[str, str]] = {}
+    for _, row in summary[summary["metric"] == metric].iterrows():
+        key = tuple(tables.condition_text(row[name]) for name in down)
+        labels = dict(zip(map(metrics.condition_label, down), key, strict=True))
+        rows.setdefault(key, labels)[tables.condition_text(row[across])] = tables.cell(row, scale)
+    return pd.DataFrame(list(rows.values())).fillna("")
+
+
+def _table(kind: str, arguments: list[str]) -> pd.DataFrame:
+    """Arguments are names of metrics and conditions, and NAME=VALUE,... filters."""
+    table = reference.load(arguments[0])
+    names = [word for word in arguments[1:] if "=" not in word]
+    options = dict(word.split("=") for word in arguments[1:] if "=" in word)
+    baseline = options.pop("baseline", None)
+    for column, values in options.items():
+        table = table[table[column].map(tables.condition_text).isin(values.split(","))]
+    if kind == "published":
+        frame = published.comparison(table, tuple(names) or None)
+        return frame.loc[:, (frame.nunique() > 1) | (len(frame) == 1)]
+    if kind == "overview":
+        return tables.overview(table, names)
+    metric, across = names
+    runs = tidy.whole_runs(table)
+    if kind == "means":
+        return _grid(runs, metric, across, metrics.metric(metric).scale)
+    column, _, base = (baseline or "variant").partition(":")
+    pairs = {name: base for name in runs[column].unique() if base and name != base}
+    gains = stats.paired_improvements(runs, pairs or variants.baselines(), column)
+    return _grid(gains, metric, across, 1)
+
+
+def _render(block: re.Match[str]) -> str:
+    frame = _table(block[2], block[3].split())
+    lines = [list(frame.columns), ["---"] * frame.shape[1], *frame.to_numpy().tolist()]
+    return block[1] + "".join(f"| {' | '.join(line)} |\n" for line in lines) + block[4]
+
+
+def _draw(pages: list[Path]) -> None:
+    wanted = {
+        n for page in pages for n in re.findall(r"figures/([\w.-]+)\.png", page.read_text("utf-8"))
+    }
+    for study in studies.all_studies().values():
+        if not any(name.startswith(f"{study.name}-") for name in wanted):
+            continue
+        table, series = reference.load(study.name), reference.load_series(study.name)
+        for name, figure in plots.draw_all(study, table, series):
+            if name in wanted:
+                with mpl.rc_context(figures.STYLE):
+                    figure.savefig(DOCS / "figures" / f"{name}.png", dpi=130)
+
+
+def main(check: bool) -> None:
+    pages = [project.ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
+    for page in pages:
+        old = page.read_text("utf-8")
+        new = BLOCK.sub(_render, old)
+        if new != old and check:
+            sys.exit(f"{page} is out of date: run docs/refresh.py")
+        if new != old:
+            page.write_text(new, "utf-8")
+    if not check:
+        _draw(pages)
+
+
+if __name__ == "__main__":
+    main(check="--check" in sys.argv)

@@ -1,0 +1,98 @@
+"""What the command does before it needs a simulator."""
+
+import pytest
+from sattcp import compare
+from support import assert_refused, command
+
+
+@pytest.fixture
+def bare(tmp_path):
+    """An environment in which neither OMNeT++ nor INET can be found."""
+    return {"PATH": "/nonexistent", "INET_ROOT": "", "XDG_CONFIG_HOME": str(tmp_path / "config")}
+
+
+def folders_of_version(root, omnetpp="6.1", inet=("0x0405", "0x04")):
+    """Only the files that the version check reads. Nothing here is ever run."""
+    files = {
+        "omnetpp/Version": f"omnetpp-{omnetpp}\n",
+        "omnetpp/bin/opp_run": "",
+        "inet/src/libINET.so": "",
+        "inet/src/inet/common/INETDefs.h": (
+            f"#define INET_VERSION {inet[0]}\n#define INET_PATCH_LEVEL {inet[1]}"
+        ),
+        "inet/src/inet/features.h": " ".join(
+            f"INET_WITH_{name}" for name in ("IPv4", "TCP_INET", "PPP", "QUEUEING")
+        ),
+    }
+    for name, text in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text)
+    return ["--omnetpp", root / "omnetpp", "--inet", root / "inet"]
+
+
+def test_list_needs_no_simulator(bare):
+    words = command("list", env=bare).stdout.split()
+    assert {"newreno", "sack", "adalr-newreno", "adalr-sack", "ftp-both", "fairness"} <= set(words)
+    assert "thesis-path" not in words
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("compare sak", ["unknown variant", "Did you mean 'sack'"]),
+        ("run ftp-idael", ["unknown study", "ftp-ideal"]),
+        ("plot ../etc", ["unknown study"]),
+        ("gui nothing", ["unknown study"]),
+        ("compare", ["VARIANT"]),
+        ("compare sack --ber 2", ["--ber", "at most 1"]),
+        ("compare sack --down -8Mbps", ["--down", "negative"]),
+        ("compare sack --down 0", ["--down", "between"]),
+        ("compare sack --rtt 700", ["--rtt", "no unit"]),
+        ("compare sack --size 2TB", ["--size", "1 TB"]),
+        ("compare sack --window 2GB", ["--window"]),
+        ("compare sack --flows 0", ["--flows"]),
+        ("compare sack --seeds 0", ["--seeds"]),
+        ("compare sack --size 1MB --duration 1s", ["not both"]),
+        ("compare sack --set mss", ["KEY=VALUE"]),
+        ("compare sack --set mss=${a=1,2}", ["one scenario"]),
+        ("compare sack --preset moon", ["thesis"]),
+        ("compare sack", ["OMNeT++ 6.1.0 was not found"]),
+    ],
+)
+def test_bad_input_gets_one_line(bare, arguments, words):
+    assert_refused(command(*arguments.split(), env=bare), *words)
+
+
+def test_setting_stays_one_line():
+    with pytest.raises(ValueError, match="one line"):
+        compare.parse_setting("mss=1\n[Config x]")
+
+
+def test_doctor_names_what_is_missing(bare):
+    done = command("doctor", env=bare)
+    assert done.returncode == 1
+    assert "OMNeT++ 6.1.0 was not found" in done.stdout
+    assert "INET 4.5.4 was not found" in done.stdout
+
+
+def test_wrong_versions_are_refused(bare, tmp_path):
+    old_omnetpp = folders_of_version(tmp_path / "a", omnetpp="6.0.3")
+    assert_refused(command("configure", *old_omnetpp, env=bare), "is OMNeT++ 6.0.3", "needs 6.1.0")
+    old_inet = folders_of_version(tmp_path / "b", inet=("0x0405", "0x02"))
+    assert_refused(command("configure", *old_inet, env=bare), "is INET 4.5.2", "needs 4.5.4")
+    assert not (tmp_path / "config").exists()
+
+
+def test_inet_root_wins_over_the_settings_file(bare, tmp_path):
+    assert command("configure", *folders_of_version(tmp_path / "100% a"), env=bare).returncode == 0
+    assert f"ok       INET: 4.5.4 in {tmp_path / '100% a'}" in command("doctor", env=bare).stdout
+    newer = folders_of_version(tmp_path / "b", inet=("0x0406", "0x00"))[-1]
+    done = command("compare", "sack", env={**bare, "INET_ROOT": str(newer)})
+    assert_refused(done, "is INET 4.6.0", "INET_ROOT")
+
+
+def test_damaged_settings_file_is_named(bare, tmp_path):
+    file = tmp_path / "config" / "sattcp" / "config.ini"
+    file.parent.mkdir(parents=True)
+    file.write_text("omnetpp = /somewhere")
+    assert_refused(command("run", "demo", env=bare), str(file))

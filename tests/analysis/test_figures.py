@@ -1,0 +1,73 @@
+import dataclasses
+
+import pandas as pd
+import pytest
+from sattcp import figure_specs, figures, plots, stats, studies
+from sattcp.errors import SattcpError
+from sattcp.figure_specs import FigureSpec
+from support import tidy_table
+
+TIMES = {"sack": [10, 12, 17], "adalr-sack": [8, 9, 10]}
+
+
+def sweep():
+    return pd.concat([tidy_table(TIMES).assign(ber=ber) for ber in (1e-7, 1e-6)], ignore_index=True)
+
+
+def test_bars_show_the_mean_and_students_interval():
+    axis = figures.draw(tidy_table(TIMES), FigureSpec("download_time")).axes[0]
+    assert [bar.get_height() for bar in axis.patches] == [13, 9]
+    whisker = pd.Series(axis.lines[0].get_ydata())
+    assert (whisker.min(), whisker.max()) == pytest.approx(stats.interval(TIMES["sack"]))
+    assert axis.get_ylabel() == "Download time (s)"
+
+
+def test_lines_show_the_mean_and_students_interval():
+    axis = figures.draw(sweep(), FigureSpec("download_time", x="ber", log="x")).axes[0]
+    assert axis.lines[0].get_ydata().tolist() == [13, 13]
+    whisker = axis.collections[0].get_segments()[0][:, 1]
+    assert tuple(whisker) == pytest.approx(stats.interval(TIMES["sack"]))
+
+
+def test_published_value_stands_on_its_bar():
+    table = tidy_table({"newreno": [1], "adalr-sack": [2]}, study="ftp-ideal").assign(
+        delayed_ack="on"
+    )
+    axis = figures.draw(table, FigureSpec("download_time")).axes[0]
+    marks = [line.get_xydata().tolist() for line in axis.lines if line.get_marker() == "D"]
+    assert marks == [[[0, 470.1]], [[1, 360.6]]]  # Table 7.5
+
+
+def test_figure_never_averages_over_a_condition():
+    with pytest.raises(SattcpError, match="would average over ber"):
+        figures.draw(sweep(), FigureSpec("download_time"))
+
+
+def test_unfinished_runs_are_written_on_the_figure():
+    figure = figures.draw(tidy_table({"sack": [1, None, 3]}), FigureSpec("download_time"))
+    assert "1 of 3 at variant=sack" in " ".join(figure.get_supxlabel().split())
+
+
+def test_study_without_a_description_gets_default_figures(tmp_path):
+    study = studies.Study("test", "", tmp_path / "omnetpp.ini")
+    drawn = dict(plots.draw_all(study, sweep()))
+    assert list(drawn) == ["test-download_time", "test-download_time-improvement"]
+    plots.save(drawn["test-download_time"], tmp_path / "figure.pdf")
+    assert b"/Type3" not in (tmp_path / "figure.pdf").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("[[figures]\n", "figures.toml"),
+        ('[[figures]]\nmetrics = ["goodput"]', "has no 'studies'"),
+        ('[[figures]]\nstudies = ["demo"]\nmetrics = ["goodput"]\ncolour = 1', "colour"),
+        ('[[figures]]\nstudies = ["demo"]\nmetrics = ["goodput"]\nkind = "pie"', "pie"),
+        ('[[figures]]\nstudies = ["demo"]\nmetrics = ["goodput"]\nlog = "z"', "log"),
+    ],
+)
+def test_bad_figure_description_names_its_fault(tmp_path, text, cause):
+    (tmp_path / "figures.toml").write_text(text)
+    study = dataclasses.replace(studies.all_studies()["demo"], ini=tmp_path / "omnetpp.ini")
+    with pytest.raises(SattcpError, match=cause):
+        figure_specs.for_study(study, sweep())

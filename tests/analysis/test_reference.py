@@ -1,0 +1,61 @@
+"""The stored results, and the notebooks and docs that are made from them."""
+
+import json
+import subprocess
+import sys
+
+import nbclient
+import nbformat
+import pandas as pd
+import pytest
+from sattcp import project, published, reference, studies
+from sattcp.errors import SattcpError
+from support import tidy_table
+
+NOTEBOOKS = sorted((project.ROOT / "analysis" / "notebooks").glob("*.ipynb"))
+
+
+def test_stored_table_comes_back_whole(tmp_path):
+    table = tidy_table({"sack": [1.5, None], "newreno": [3, 4]})
+    table = pd.concat([table, table.assign(flow=pd.array([0] * len(table), "Int64"))])
+    reference.save("test", table, None, tmp_path)
+    order = ["variant", "seed", "flow", "metric"]
+    pd.testing.assert_frame_equal(
+        reference.load("test", tmp_path).sort_values(order, ignore_index=True),
+        table.sort_values(order, ignore_index=True),
+    )
+
+
+def test_newer_format_is_refused(tmp_path):
+    (tmp_path / "manifest.json").write_text(json.dumps({"format": 99}))
+    with pytest.raises(SattcpError, match="newer sattcp"):
+        reference.load("test", tmp_path)
+
+
+@pytest.mark.parametrize("study", list(studies.all_studies()))
+def test_each_published_value_that_we_measure_is_matched_once(study):
+    table = reference.load(study)
+    theirs = published.values(table)
+    assert len(published.beside(table)) == theirs["metric"].isin(table["metric"]).sum()
+
+
+def test_each_folder_of_studies_has_a_notebook():
+    folders = {study.ini.parent.name for study in studies.all_studies().values()}
+    assert folders == {notebook.stem for notebook in NOTEBOOKS}
+
+
+@pytest.mark.parametrize("file", NOTEBOOKS, ids=lambda file: file.stem)
+def test_notebook_shows_a_table_and_a_figure_for_each_study(file):
+    notebook = nbformat.read(file, as_version=4)
+    nbclient.NotebookClient(notebook, timeout=300).execute()
+    shown = [cell.outputs for cell in notebook.cells if ".show(" in cell.source]
+    assert shown
+    for outputs in shown:
+        assert "Stored results" in outputs[0].data["text/markdown"]
+        assert outputs[1:] and all("image/png" in output.get("data", {}) for output in outputs[1:])
+
+
+def test_tables_in_the_docs_are_those_of_the_stored_results():
+    script = project.ROOT / "docs" / "refresh.py"
+    done = subprocess.run([sys.executable, script, "--check"], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr

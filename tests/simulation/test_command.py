@@ -1,0 +1,146 @@
+"""The command, end to end."""
+
+import io
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from sattcp import results
+from support import assert_refused, command
+
+
+def csv_of(arguments):
+    done = command("compare", *arguments.split(), "--csv")
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.startswith("variant,metric,mean,ci_low,ci_high,n,unit\n")
+    return pd.read_csv(io.StringIO(done.stdout)).set_index(["variant", "metric"])
+
+
+def test_lossless_comparison_runs_once_and_meets_the_window_limit():
+    rows = csv_of("sack --down 8M --up 1Mbps --rtt 0.7s --window 65535 --duration 300s --seeds 5")
+    goodput = rows.loc["sack", "goodput"]
+    assert goodput["mean"] == pytest.approx(44 * 1460 * 8 / 0.7, rel=0.03)
+    assert (goodput["n"], goodput["unit"]) == (1, "bit/s")
+    assert rows["ci_low"].isna().all()
+    assert ("sack", "download_time") not in rows.index
+
+
+def test_random_comparison_has_intervals_and_does_not_depend_on_its_company():
+    scenario = "--per 1% --size 1MB --seeds 3 --delayed-ack off"
+    rows = csv_of(f"newreno sack {scenario} --jobs 2")
+    time_row = rows.loc["sack", "download_time"]
+    assert time_row["ci_low"] < time_row["mean"] < time_row["ci_high"]
+    assert (time_row["n"], time_row["unit"]) == (3, "s")
+    pd.testing.assert_frame_equal(csv_of(f"sack {scenario} --jobs 1").loc["sack"], rows.loc["sack"])
+
+
+def test_default_buffer_is_one_bandwidth_delay_product():
+    rows = csv_of("sack --down 4M --rtt 500ms --duration 20s")
+    assert rows.loc[("sack", "max_queueing_delay"), "mean"] == pytest.approx(0.5, rel=0.02)
+
+
+def test_flags_override_the_preset_and_flows_share_the_link():
+    rows = csv_of("sack --preset thesis --down 20M --rtt 20ms --flows 3 --duration 10s --seeds 2")
+    assert rows.loc[("sack", "utilization"), "mean"] > 0.5  # more than 10 Mbit/s
+    assert rows.loc[("sack", "jain_index"), "n"] == 2
+
+
+def test_set_reaches_the_model():
+    """Ten segments in the first window save two of slow start's round trips."""
+    times = [
+        csv_of(f"sack --size 14600 --delayed-ack off --set initialWindow={segments}")
+        for segments in (2, 10)
+    ]
+    slow, fast = (rows.loc[("sack", "download_time"), "mean"] for rows in times)
+    assert slow - fast == pytest.approx(2 * 0.6, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("setting", "words"),
+    [
+        ("**.initalWindow=10", ["matches no parameter"]),
+        ("no-such-option=1", ["no-such-option"]),
+        ("rtoMin=1", ["rtoMin"]),
+        ("rttGain=$(touch injected)", ["rttGain"]),
+    ],
+)
+def test_bad_setting_is_refused(tmp_path, setting, words):
+    assert_refused(command("compare", "sack", "--set", setting, cwd=tmp_path), *words)
+    assert not any(tmp_path.iterdir())
+
+
+def test_connection_that_gives_up_is_reported():
+    done = command("compare", "sack", "--per", "0.9", "--size", "1MB", "--seeds", "2", "--csv")
+    assert "sack,download_time,,,,0,s\n" in done.stdout
+    assert "Unfinished" in done.stderr
+
+
+def last_line(*arguments):
+    return command(*arguments).stdout.splitlines()[-1]
+
+
+def test_run_and_plot_in_an_awkward_folder(tmp_path):
+    folder = tmp_path / "my [results] $x; #1"
+    where = ["--results", folder]
+    assert_refused(command("plot", "http-ideal", *where), "sattcp run http-ideal")
+    assert last_line("run", "http-ideal", "--seeds", 5, *where) == "8 run, 0 reused, 0 failed"
+    done = command("plot", "http-ideal", *where)
+    assert "Page time" in done.stdout
+    assert "no interval" in done.stdout
+    plots = folder / "http-ideal" / "plots"
+    assert (plots / "http-ideal-page_time.png").read_bytes().startswith(b"\x89PNG")
+    assert (plots / "http-ideal-page_time.pdf").read_bytes().startswith(b"%PDF")
+
+    victim = next((folder / "http-ideal").glob("*.sca"))
+    victim.write_text(victim.read_text().rpartition("scalar")[0])
+    assert_refused(command("plot", "http-ideal", *where), victim.name, "cut short")
+
+
+def test_more_seeds_reuse_the_runs_that_are_there(tmp_path):
+    where = ["--results", tmp_path]
+    assert last_line("run", "demo", "--seeds", 1, *where) == "16 run, 0 reused, 0 failed"
+    assert last_line("run", "demo", "--seeds", 2, *where) == "16 run, 16 reused, 0 failed"
+    table = results.load("demo", tmp_path)
+    assert table.groupby(["variant", "ber", "metric"])["seed"].agg(tuple).isin([(0, 1)]).all()
+
+
+def test_results_of_another_build_are_moved_aside(tmp_path):
+    command("run", "walkthrough", "--results", tmp_path)
+    manifest = tmp_path / "walkthrough" / "study.json"
+    manifest.write_text(json.dumps({**json.loads(manifest.read_text()), "model": "other"}))
+    assert last_line("run", "walkthrough", "--results", tmp_path) == "1 run, 0 reused, 0 failed"
+    assert (tmp_path / "superseded" / "walkthrough-1" / "seed=0.sca").exists()
+
+
+def test_time_series_only_on_request_and_without_effect_on_the_run(tmp_path):
+    command("run", "walkthrough", "--results", tmp_path / "a")
+    command("run", "walkthrough", "--results", tmp_path / "b", "--time-series", "100ms")
+    assert not results.has_series("walkthrough", tmp_path / "a")
+    pd.testing.assert_frame_equal(*(results.load("walkthrough", tmp_path / n) for n in "ab"))
+    series = results.load_series("walkthrough", tmp_path / "b")
+    assert series.loc[series["metric"] == "goodput", "value"].sum() * 0.1 == pytest.approx(
+        8 * 400e3
+    )
+    assert command("plot", "walkthrough", "--results", tmp_path / "b").returncode == 0
+    assert (tmp_path / "b" / "walkthrough" / "plots" / "walkthrough-cwnd-series.png").exists()
+
+
+def test_ctrl_c_keeps_no_partial_run(tmp_path):
+    program = Path(sys.executable).with_name("sattcp")
+    arguments = [program, "run", "fairness", "--jobs", "2", "--results", tmp_path]
+    process = subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True, start_new_session=True)
+    while process.poll() is None and not any(tmp_path.glob("fairness/.running-*")):
+        time.sleep(0.05)
+    time.sleep(0.5)
+    os.killpg(process.pid, signal.SIGINT)
+    assert process.communicate()[1].endswith("sattcp: interrupted\n")
+    assert process.returncode == 130
+    assert not any(tmp_path.glob("fairness/.running-*"))
+    for file in tmp_path.glob("fairness/*.sca"):
+        assert "meter finished 1\n" in file.read_text()

@@ -1,0 +1,160 @@
+"""Every variant against scripted faults. The client stops the run at any wrong or extra byte."""
+
+import numpy as np
+import pytest
+from support import MSS
+
+SIZE = 200 * MSS
+RTT = 0.5
+DOWN = "*.satellite.downlink."
+UP = "*.satellite.uplink."
+
+
+def assert_complete(run):
+    assert run["finished"] == 1
+    assert run["delivered"] == SIZE
+
+
+@pytest.fixture(params=["plain", "stock-receiver"])
+def config(request):
+    return request.param
+
+
+def test_no_loss(simulate, variant):
+    run = simulate(variant)
+    assert_complete(run)
+    assert run.retransmitted() == []
+
+
+def test_one_loss(simulate, variant, config):
+    run = simulate(variant, {DOWN + "lostSegments": [20]}, config=config)
+    assert_complete(run)
+    assert run.retransmitted() == [20]
+    assert (run["fast_recoveries"], run["timeouts"]) == (1, 0)
+
+
+def test_several_in_a_window(simulate, variant, config):
+    settings = {DOWN + "lostSegments": [30, 32, 34], "**.tcp.rtoMin": "3s"}
+    run = simulate(variant, settings, config=config)
+    assert_complete(run)
+    assert run.retransmitted() == [30, 32, 34]
+    assert (run["fast_recoveries"], run["timeouts"]) == (1, 0)
+
+
+def test_sack_repairs_within_one_round_trip_and_newreno_one_loss_per_round_trip(simulate):
+    settings = {DOWN + "lostSegments": [30, 32, 34], "**.tcp.rtoMin": "3s"}
+    assert np.ptp(simulate("sack", settings).times("retransmission")) < 1.2 * RTT
+    gaps = np.diff(simulate("newreno", settings).times("retransmission"))
+    assert gaps == pytest.approx([RTT, RTT], abs=0.1)
+
+
+def test_newreno_gives_way_to_the_timer_in_a_long_recovery(simulate):
+    """RFC 6582's impatient variant."""
+    settings = {DOWN + "lostSegments": list(range(30, 46, 2))}
+    assert simulate("newreno", settings)["timeouts"] == 1
+    assert simulate("sack", settings)["timeouts"] == 0
+
+
+def test_lost_retransmission(simulate, variant):
+    run = simulate(variant, {DOWN + "lostSegments": [20, 20]})
+    assert_complete(run)
+    assert run.retransmitted() == [20, 20]
+    assert (run["fast_recoveries"], run["timeouts"]) == (1, 1)
+
+
+def test_last_segments_lost(simulate, variant, config):
+    run = simulate(variant, {DOWN + "lostSegments": [199, 200]}, config=config)
+    assert_complete(run)
+    assert run.retransmitted() == [199, 200]
+    assert (run["fast_recoveries"], run["timeouts"]) == (0, 1)
+
+
+def test_syn_lost(simulate, variant):
+    run = simulate(variant, {UP + "lostPackets": [1, 2], "**.tcp.rtoInitial": "3s"})
+    assert_complete(run)
+    assert run.times("retransmission", "client") == [3, 9]
+    assert run.retransmitted() == []
+
+
+def test_syn_ack_lost(simulate, variant):
+    run = simulate(variant, {DOWN + "lostPackets": [1]})
+    assert_complete(run)
+    assert run.retransmitted() == [0]
+
+
+def test_request_lost(simulate, variant):
+    run = simulate(variant, {UP + "lostSegments": [1]})
+    assert_complete(run)
+    assert run.retransmitted("client") == [1]
+    assert run.retransmitted() == [0]  # the request was also the handshake's last ACK
+
+
+def test_servers_fin_lost(simulate, variant):
+    run = simulate(variant, {DOWN + "lostFins": 2})
+    assert_complete(run)
+    assert run["timeouts"] == 2
+    assert set(run.retransmitted()) <= {200, 201}  # 201 is a FIN without data
+
+
+def test_clients_fin_lost(simulate, variant):
+    run = simulate(variant, {UP + "lostFins": 1})
+    assert_complete(run)
+    assert len(run.times("retransmission", "client")) == 1
+    assert run.retransmitted() == []
+
+
+def test_acks_lost(simulate, variant):
+    run = simulate(variant, {UP + "lostPackets": list(range(8, 150, 3))})
+    assert_complete(run)
+    assert run.retransmitted() == []
+
+
+def test_whole_window_of_acks_lost(simulate):
+    """Packets 3 to 5 acknowledge the initial window. The next ACK covers all three segments."""
+    run = simulate("sack", {UP + "lostPackets": [3, 4, 5]})
+    assert_complete(run)
+    assert run.retransmitted() == [1]
+
+
+def test_slight_reordering_is_no_loss(simulate, variant):
+    two_packets = f"{2.5 * 1507 * 8 / 2e6}s"
+    run = simulate(variant, {DOWN + "delayedPackets": [30], DOWN + "extraDelay": two_packets})
+    assert_complete(run)
+    assert run.retransmitted() == []
+
+
+def test_heavy_reordering_costs_one_retransmission(simulate):
+    """Packet 30 is segment 28: the SYN-ACK and the ACK of the request go first."""
+    run = simulate("sack", {DOWN + "delayedPackets": [30], DOWN + "extraDelay": "50ms"})
+    assert_complete(run)
+    assert run.retransmitted() == [28]
+
+
+def test_outage(simulate, variant):
+    outage = {"*.satellite.*.outageStart": "2.5s", "*.satellite.*.outageDuration": "20s"}
+    run = simulate(variant, {**outage, "**.adalrTimeoutExtension": "0s"})
+    assert_complete(run)
+    gaps = np.diff(run.times("retransmissionTimeout"))
+    assert len(gaps) >= 3
+    assert gaps[1:] == pytest.approx(2 * gaps[:-1])
+    assert len(set(run.retransmitted()[: len(gaps) + 1])) == 1
+
+
+def test_endless_outage_is_an_unfinished_run(simulate, variant):
+    outage = {"*.satellite.*.outageStart": "2.5s", "*.satellite.*.outageDuration": "1000h"}
+    run = simulate(variant, {**outage, "**.tcp.retransmissionLimit": 6})
+    assert run["finished"] == 0
+    assert run["timeouts"] == 6
+    assert "download_time" not in run.metrics
+
+
+def test_unanswered_syn_is_an_unfinished_run(simulate):
+    run = simulate("sack", {"*.packetErrorRate": 1, "**.tcp.retransmissionLimit": 3})
+    assert run.times("retransmission", "client") == [1, 3, 7]
+    assert (run["finished"], run["delivered"]) == (0, 0)
+
+
+def test_run_that_meets_the_time_limit_has_no_time(simulate):
+    run = simulate("sack", {"sim-time-limit": "2s"})
+    assert run["finished"] == 0
+    assert "download_time" not in run.metrics

@@ -1,0 +1,34 @@
+"""Each study against its stored results."""
+
+import random
+
+import pandas as pd
+import pytest
+from sattcp import reference, studies, tidy
+from sattcp.simulator import SCALAR_FILE, Setup
+
+STUDIES = studies.all_studies()
+
+
+def runs_of(simulator, name):
+    return simulator.list_runs(Setup(STUDIES[name].ini, name))
+
+
+@pytest.mark.parametrize("name", list(STUDIES))
+def test_stored_results_are_complete_and_current(simulator, tmp_path, name):
+    """If this fails after a deliberate change to the model, run `make reference`."""
+    stored = reference.load(name)
+    runs = runs_of(simulator, name)
+    assert len(runs) == (tidy.whole_runs(stored)["metric"] == "finished").sum()
+
+    simulator.execute(random.Random(name).choice(runs), tmp_path)
+    fresh = tidy.read_scalars([tmp_path / SCALAR_FILE])
+    both = fresh.merge(stored, on=[name for name in fresh if name != "value"], how="left")
+    pd.testing.assert_series_equal(both["value_x"], both["value_y"], check_names=False, rtol=1e-6)
+
+
+@pytest.mark.parametrize("name", list(STUDIES))
+def test_study_repeats_exactly_the_points_that_are_random(name):
+    runs = tidy.whole_runs(reference.load(name))
+    draws = runs[runs["metric"] == "random_draws"].groupby(["study", *tidy.conditions(runs)])
+    assert ((draws["value"].max() > 0) == (draws["seed"].nunique() > 1)).all()

@@ -1,0 +1,97 @@
+"""Helpers that several test files share."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+from sattcp import scave, tidy
+from sattcp.simulator import SCALAR_FILE, VECTOR_FILE, Run, Setup
+
+HERE = Path(__file__).parent
+TEST_INI = HERE / "simulation" / "omnetpp.ini"
+MSS = 1460
+
+
+def command(*arguments, env=None, cwd=None):
+    """Runs the installed command as a user would."""
+    program = Path(sys.executable).with_name("sattcp")
+    environment = {**os.environ, **(env or {})}
+    return subprocess.run(
+        [program, *map(str, arguments)], capture_output=True, text=True, env=environment, cwd=cwd
+    )
+
+
+def assert_refused(done, *words):
+    assert done.returncode != 0
+    assert done.stdout == ""
+    assert len(done.stderr.strip().splitlines()) == 1, done.stderr
+    assert all(word in done.stderr for word in words), done.stderr
+
+
+def tidy_table(values, metric="download_time", unit="s", study="test"):
+    """From {variant: [the value of seed 0, of seed 1, ...]}. None is a run that did not finish."""
+    rows = []
+    for variant, by_seed in values.items():
+        for seed, value in enumerate(by_seed):
+            rows.append((study, variant, seed, None, "finished", float(value is not None), "ratio"))
+            if value is not None:
+                rows.append((study, variant, seed, None, metric, float(value), unit))
+    columns = ["study", "variant", "seed", "flow", "metric", "value", "unit"]
+    return pd.DataFrame(rows, columns=columns).astype({"flow": "Int64"})
+
+
+class Outcome:
+    """One finished run: its metrics by name, and the vectors that omnetpp.ini records."""
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    @property
+    def table(self):
+        if not hasattr(self, "_table"):
+            self._table = tidy.read_scalars([self.folder / SCALAR_FILE])
+        return self._table
+
+    @property
+    def metrics(self):
+        return tidy.whole_runs(self.table).set_index("metric")["value"].to_dict()
+
+    def __getitem__(self, metric):
+        return self.metrics[metric]
+
+    def scalar(self, module, name):
+        raw = scave.read(
+            [self.folder / SCALAR_FILE], f'module =~ "*.{module}" AND name =~ "{name}"'
+        )
+        return float(raw.loc[raw["type"] == "scalar", "value"].item())
+
+    def events(self, name, host="server"):
+        """(time, value) pairs of a TCP statistic."""
+        file = self.folder / VECTOR_FILE
+        if not file.exists():
+            return []
+        raw = scave.read([file], f'module =~ "*.{host}[0].**" AND name =~ "{name}:vector"')
+        vectors = [] if raw.empty else raw[raw["type"] == "vector"].itertuples()
+        return [pair for row in vectors for pair in zip(row.vectime, row.vecvalue, strict=True)]
+
+    def times(self, name, host="server"):
+        return [time for time, _ in self.events(name, host)]
+
+    def retransmitted(self, host="server", mss=MSS):
+        """Segment numbers from 1. The SYN is 0."""
+        return [int(offset // mss) + 1 for _, offset in self.events("retransmission", host)]
+
+
+def simulate_in(folder, simulator, config="plain", settings=None, seed=0, ini=TEST_INI):
+    """Strings among the settings are ini text; lists, numbers and booleans are converted."""
+    overrides = {
+        key: value if isinstance(value, str) else json.dumps(value)
+        for key, value in (settings or {}).items()
+    }
+    folder.mkdir()
+    setup = Setup(ini, config, {**overrides, "seed-set": str(seed)})
+    simulator.execute(Run(setup, 0, "", 0), folder)
+    return Outcome(folder)

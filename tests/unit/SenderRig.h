@@ -1,0 +1,78 @@
+#pragma once
+
+#include <vector>
+
+#include "recovery/Sender.h"
+
+namespace sattcp::testing {
+
+using Segments = std::vector<Offset>;
+
+/// A Sender that a test feeds by hand. Positions are segment numbers, from 0. The handshake
+/// measured 0.5 s and ended at time 0, so the first RTO is 1.5 s.
+struct SenderRig {
+    static constexpr Bytes SEGMENT = 1000;
+    static constexpr Bytes WIDE_WINDOW = 1000 * SEGMENT;
+
+    static SenderSettings settingsFor(bool sack, int initialSegments = 10)
+    {
+        SenderSettings settings;
+        settings.smss = SEGMENT;
+        settings.initialWindow = initialSegments * SEGMENT;
+        settings.sack = sack;
+        return settings;
+    }
+
+    explicit SenderRig(const SenderSettings& settings, std::unique_ptr<CongestionControl> law =
+                                                           std::make_unique<CongestionControl>())
+        : sender(settings, std::move(law), {0, 0.5, WIDE_WINDOW})
+    {
+    }
+
+    Segments drain()
+    {
+        Segments sent;
+        while (const auto transmission = sender.next(now)) {
+            last = *transmission;
+            sent.push_back(transmission->range.begin / SEGMENT);
+        }
+        return sent;
+    }
+
+    Segments write(Offset segments)
+    {
+        sender.write(segments * SEGMENT);
+        return drain();
+    }
+
+    Segments ack(Offset cumulative, const std::vector<Range>& sacks = {})
+    {
+        IncomingAck incoming;
+        incoming.cumulative = cumulative * SEGMENT;
+        incoming.window = window;
+        for (const Range& block : sacks)
+            incoming.sacks.add({block.begin * SEGMENT, block.end * SEGMENT});
+        result = sender.onAck(incoming, now);
+        return drain();
+    }
+
+    Segments expire()
+    {
+        now = sender.deadline().value();
+        timerResult = sender.onTimer(now);
+        return drain();
+    }
+
+    double cwnd() const { return sender.state().cwndInSegments(); }
+    double ssthresh() const { return sender.state().ssthresh / SEGMENT; }
+    Phase phase() const { return sender.state().phase; }
+
+    Sender sender;
+    Seconds now = 0;
+    Bytes window = WIDE_WINDOW;
+    Transmission last;
+    Sender::AckResult result;
+    Sender::TimerResult timerResult = Sender::TimerResult::Continued;
+};
+
+} // namespace sattcp::testing
