@@ -93,5 +93,6 @@ def simulate_in(folder, simulator, config="plain", settings=None, seed=0, ini=TE
     }
     folder.mkdir()
     setup = Setup(ini, config, {**overrides, "seed-set": str(seed)})
-    simulator.execute(Run(setup, 0, "", 0), folder)
+    output = simulator.execute(Run(setup, 0, "", 0), folder)
+    assert "<!> Warning" not in output and "undisposed object" not in output, output
     return Outcome(folder)

@@ -30,7 +30,7 @@ module Testbed
         double rowHeight = 62;
         double middle = 200 + (flows - 1) * rowHeight / 2;
         double bottom = 260 + (flows - 1) * rowHeight;
-        @display("bgb=940,${bottom + 215},white");
+        @display("bgb=940,${bottom + 205},white");
         @figure[data](type=label; pos=70,14; color=blue; text="● data");
         @figure[ack](type=label; pos=70,32; color=#009000; text="● ACK");
         @figure[retransmission](type=label; pos=70,50; color=#b89600; text="● retransmission");
@@ -47,13 +47,13 @@ module Testbed
             @display("p=860,200,column,$rowHeight;i=device/pc2");
         }
         meter: Meter {
-            @display("p=890,30");
+            @display("p=890,70");
         }
         dashboard: Dashboard {
             top = parent.bottom + 30;
-            @display("p=820,30");
+            @display("p=820,70");
         }
         configurator: Ipv4NetworkConfigurator if nodes == "Inet" {
-            @display("p=740,30;is=s");
+            @display("p=740,70;is=s");
         }
 }

@@ -20,7 +20,7 @@ class LivePlot {
         figure->setPlotSize({230, 130});
         figure->setXAxisLabel(title);
         figure->setLabel("time (s)");
-        figure->setLabelOffset(6);
+        figure->setLabelOffset(22);
         figure->setLineColor(0, cFigure::Color(color));
         figure->translate(position.x, position.y);
         canvas->addFigure(figure);
@@ -47,9 +47,13 @@ class LivePlot {
   private:
     static double roundUp(double limit, double value)
     {
-        while (limit < value)
-            limit *= 2;
-        return limit;
+        if (value <= limit)
+            return limit;
+        const double decade = std::pow(10, std::floor(std::log10(value)));
+        for (const double step : {2, 4, 8}) // each has round quarters
+            if (value <= step * decade)
+                return step * decade;
+        return 20 * decade;
     }
 
     void rescale()

@@ -171,6 +171,7 @@ TcpEventCode SatTcpConnection::giveUp()
 
 void SatTcpConnection::stateEntered(int newState, int oldState, Event event)
 {
+    Enter_Method_Silent(); // a fork's first transition is made by its listener
     TcpConnection::stateEntered(newState, oldState, event);
     if (newState == TCP_S_SYN_SENT || newState == TCP_S_SYN_RCVD)
         cancelEvent(connEstabTimer); // retransmissionLimit decides, not INET's fixed 75 s

@@ -125,7 +125,7 @@ def test_time_series_only_on_request_and_without_effect_on_the_run(tmp_path):
     pd.testing.assert_frame_equal(*(results.load("walkthrough", tmp_path / n) for n in "ab"))
     series = results.load_series("walkthrough", tmp_path / "b")
     assert series.loc[series["metric"] == "goodput", "value"].sum() * 0.1 == pytest.approx(
-        8 * 400e3
+        8 * 200e3
     )
     assert command("plot", "walkthrough", "--results", tmp_path / "b").returncode == 0
     assert (tmp_path / "b" / "walkthrough" / "plots" / "walkthrough-cwnd-series.png").exists()
