@@ -114,13 +114,10 @@ void LeanPpp::discard(Packet *packet, PacketDropReason reason)
 
 void LeanPpp::refreshDisplay() const
 {
-    const std::string text = opp_stringf("queued %zu, dropped %ld", queue.size(), drops);
+    const std::string text = opp_stringf("queued %zu\ndropped %ld", queue.size(), drops);
     getDisplayString().setTagArg("t", 0, text.c_str());
-    if (capacity >= 0) {
-        cDisplayString& node = getParentModule()->getDisplayString();
-        node.setTagArg("t", 0, text.c_str());
-        node.setTagArg("t", 1, "r");
-    }
+    if (capacity >= 0)
+        getParentModule()->getDisplayString().setTagArg("t", 0, text.c_str());
 }
 
 } // namespace sattcp
