@@ -91,7 +91,9 @@ def _with_conditions(table: pd.DataFrame, raw: pd.DataFrame) -> pd.DataFrame:
     # Points keep the order of the ini file, which the run number of their first seed gives.
     runs["order"] = attributes["runnumber"].astype(int)
     point = [name for name in runs.columns if name not in ("seed", "order")]
-    runs["order"] = runs.sort_values("seed").groupby(point, dropna=False)["order"].transform("first")
+    runs["order"] = (
+        runs.sort_values("seed").groupby(point, dropna=False)["order"].transform("first")
+    )
     table = table.merge(runs, left_on="runID", right_index=True)
     table = table.sort_values(["study", "order", "seed"], kind="stable")
     table = table.drop(columns=["runID", "module", "order"])
