@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from sattcp import results
+from sattcp import results, tidy
 from support import assert_refused, command
 
 
@@ -106,7 +106,7 @@ def test_more_seeds_reuse_the_runs_that_are_there(tmp_path):
     where = ["--results", tmp_path]
     assert last_line("run", "demo", "--seeds", 1, *where) == "16 run, 0 reused, 0 failed"
     assert last_line("run", "demo", "--seeds", 2, *where) == "16 run, 16 reused, 0 failed"
-    table = results.load("demo", tmp_path)
+    table = tidy.whole_runs(results.load("demo", tmp_path))
     assert table.groupby(["variant", "ber", "metric"])["seed"].agg(tuple).isin([(0, 1)]).all()
 
 

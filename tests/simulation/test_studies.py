@@ -23,6 +23,7 @@ def test_stored_results_are_complete_and_current(simulator, tmp_path, name):
 
     simulator.execute(random.Random(name).choice(runs), tmp_path)
     fresh = tidy.read_scalars([tmp_path / SCALAR_FILE])
+    fresh = fresh.astype(stored.dtypes[fresh.columns].to_dict())
     both = fresh.merge(stored, on=[name for name in fresh if name != "value"], how="left")
     pd.testing.assert_series_equal(both["value_x"], both["value_y"], check_names=False, rtol=1e-6)
 
