@@ -14,7 +14,7 @@ JOBS = $(shell getconf _NPROCESSORS_ONLN)
 # The studies whose figures include time series.
 SERIES_STUDIES := ftp-ideal ftp-terrestrial-delay ftp-link-rate ftp-congestion
 
-.PHONY: all library demo gui test test-unit test-python lint bench-engine reference clean
+.PHONY: all library demo gui test test-unit test-python lint bench-engine crosscheck reference clean
 
 all: $(SATTCP)
 	@$(BUILD)
@@ -83,3 +83,7 @@ reference: all
 
 clean:
 	rm -rf out src/Makefile src/libsattcp*
+
+# Needs ns-2 or ns-3, which nothing else does.
+crosscheck: all
+	$(BIN)/python benchmarks/crosscheck/crosscheck.py

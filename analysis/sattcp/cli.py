@@ -155,6 +155,11 @@ def plot(names: tuple[str, ...], results: Path) -> None:
     type=click.Choice(["thesis"], case_sensitive=False),
     help="Start from the ideal path and the TCP settings of the ADaLR thesis.",
 )
+@click.option(
+    "--pep",
+    metavar="VARIANT",
+    help="Split each connection at the gateway, and run this variant over the satellite.",
+)
 @click.option("--csv", is_flag=True, help="Print only CSV, with every metric.")
 def compare_command(
     names: tuple[str, ...], seeds: int, jobs: int, csv: bool, **options: Any
@@ -163,6 +168,8 @@ def compare_command(
     chosen = list(dict.fromkeys(variants.variant(name).name for name in names))
     if options["size"] and options["duration"]:
         raise SattcpError("give --size or --duration, not both")
+    if options["pep"] is not None:
+        options["pep"] = variants.variant(options["pep"]).name
     simulator = Simulator.ready()
     from sattcp import compare, tables
 

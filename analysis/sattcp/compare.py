@@ -35,6 +35,7 @@ class Scenario:
     size: int | None = None
     duration: float | None = None
     flows: int | None = None
+    pep: str | None = None  # the variant of a split gateway's satellite leg
     settings: Mapping[str, str] = field(default_factory=dict)
 
     def setup(self) -> Setup:
@@ -61,6 +62,8 @@ class Scenario:
             for key, (value, unit) in values.items()
             if value is not None
         }
+        if self.pep:
+            flags |= {"*.split": "true", "*.gateway.satelliteLeg.tcp.variant": f'"{self.pep}"'}
         setup = Setup(project.INI / "compare.ini", self.preset or "General", flags)
         return setup.with_overrides(self.settings)
 

@@ -20,6 +20,7 @@ _METRICS = {
     "page_time": Metric("Page time", "s"),
     "handshake_time": Metric("Handshake time", "s"),
     "goodput": Metric("Goodput", "kbit/s", 1e-3, True),
+    "goodput_per_flow": Metric("Goodput per flow", "kbit/s", 1e-3, True),
     "shared_goodput": Metric("Goodput while all flows run", "kbit/s", 1e-3, True),
     "tcp_throughput": Metric("TCP throughput", "kbit/s", 1e-3, True),
     "link_throughput": Metric("Link throughput", "kbit/s", 1e-3, True),
@@ -37,6 +38,7 @@ _METRICS = {
     "min_max_ratio": Metric("Max-min index", higher_is_better=True),
     "shared_jain_index": Metric("Jain's index while all flows run", higher_is_better=True),
     "shared_min_max_ratio": Metric("Max-min index while all flows run", higher_is_better=True),
+    "proxy_buffer": Metric("Proxy buffer", "kB", 1e-3),
     "finished": Metric("Runs finished", "%", 100, True),
     "cwnd": Metric("cwnd", "kB", 1e-3),
     "rtt": Metric("RTT", "ms", 1e3),
@@ -45,6 +47,10 @@ _METRICS = {
 
 _CONDITIONS = {
     "ber": "Bit error rate",
+    "bottleneck_mbps": "Bottleneck (Mbit/s)",
+    "elapsed_s": "Elapsed time (s)",
+    "per": "Packet error rate",
+    "sack": "SACK",
     "delayed_ack": "Delayed ACK",
     "file_mb": "File size (MB)",
     "rtt_ms": "RTT (ms)",

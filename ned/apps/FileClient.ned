@@ -14,6 +14,7 @@ simple FileClient extends Client like IApp
         int fileSize @unit(B) = default(50MB); // up to 10^15 B
         double duration @unit(s) = default(0s); // if positive, the file has no end and the client stops after this time
         double readInterval @unit(s) = default(0s); // with TCP's useDataNotification, data waits this long to be read
+        bool halfCloses = default(false); // close after the request; the download then ends at the server's FIN
         @signal[downloadTime](type=simtime_t);
         @statistic[downloadTime](unit=s; record=last);
 }

@@ -7,7 +7,7 @@ import sattcp.node.INode;
 
 //
 // Flows of different RTTs through one bottleneck, as in Figure 7.52 of the ADaLR thesis:
-// server - gateway - remoteGateway - switch - client. All links have one rate, so the queue forms
+// server - gateway - remoteGateway - switch - client. All links have one rate by default, so the queue forms
 // at the first gateway. The last client is reached over the satellite.
 //
 network Dumbbell extends Testbed
@@ -16,6 +16,7 @@ network Dumbbell extends Testbed
         string clientRtts = default("25 50 100 300 400 500"); // in ms, between the switch and each client
         flows = default(6);
         double linkRate @unit(bps) = default(10Mbps);
+        double serverRate @unit(bps) = default(linkRate); // of each server's own link
         double linkDelay @unit(s) = default(5ms); // one way, on each link from a server to the switch
         gatewayBuffer = default(10000);
 
@@ -35,7 +36,7 @@ network Dumbbell extends Testbed
         gateway.pppg++ <--> DatarateChannel { datarate = parent.linkRate; delay = parent.linkDelay; } <--> remoteGateway.pppg++;
         remoteGateway.pppg++ <--> DatarateChannel { datarate = parent.linkRate; delay = parent.linkDelay; } <--> switch.pppg++;
         for i=0..flows-1 {
-            server[i].pppg++ <--> DatarateChannel { datarate = parent.linkRate; delay = parent.linkDelay; } <--> gateway.pppg++;
+            server[i].pppg++ <--> DatarateChannel { datarate = parent.serverRate; delay = parent.linkDelay; } <--> gateway.pppg++;
         }
         for i=0..flows-2 {
             switch.pppg++ <--> DatarateChannel { datarate = parent.linkRate; delay = double(choose(i, parent.clientRtts)) * 1ms / 2; } <--> client[i].pppg++;

@@ -21,12 +21,14 @@ network GeoNetwork extends Testbed
         double packetErrorRate = default(0); // on the downlink
         // One bandwidth-delay product of 1500-byte packets.
         gatewayBuffer = default(int(ceil(dropUnit(downlinkRate / 1bps) * dropUnit(rtt / 1s) / 12000)));
-        // Flows start at random within this time. Equal flows that start together stay in step,
-        // which favours some of them for the whole run.
-        double startSpread @unit(s) = default(flows > 1 ? rtt : 0s);
+        startSpread = default(flows > 1 ? rtt : 0s);
+        double clientRate @unit(bps) = default(10 * downlinkRate); // between the terminal and each client
+        double clientDelay @unit(s) = default(0s); // one way, with several flows; part of rtt
+        // A sender in recovery has up to two windows unacknowledged, and a window fills the path
+        // and a queue of the same size.
+        gateway.bufferSize = default(int(min(1e9, max(262144, dropUnit(downlinkRate / 1bps) * dropUnit(rtt / 1s) / 2))) * 1B);
 
-        client[*].app[0].startTime = default(startSpread > 0s ? uniform(0s, startSpread) : 0s);
-        double hopDelay @unit(s) = (rtt / 2 - terrestrialDelay) / 2;
+        double hopDelay @unit(s) = (rtt / 2 - terrestrialDelay - (flows > 1 ? clientDelay : 0s)) / 2;
         satellite.*.bitErrorRate = default(this.bitErrorRate);
         satellite.downlink.packetErrorRate = default(this.packetErrorRate);
         meter.bottleneckReceiver = flows > 1 ? "^.terminal.ppp[0]" : "^.client[0].ppp[0]";
@@ -50,6 +52,6 @@ network GeoNetwork extends Testbed
         }
         for i=0..flows-1 {
             server[i].pppg++ <--> DatarateChannel { datarate = parent.terrestrialRate; delay = parent.terrestrialDelay; } <--> gateway.pppg++;
-            terminal.pppg++ <--> DatarateChannel { datarate = 10 * parent.downlinkRate; } <--> client[i].pppg++ if flows > 1;
+            terminal.pppg++ <--> DatarateChannel { datarate = parent.clientRate; delay = parent.clientDelay; } <--> client[i].pppg++ if flows > 1;
         }
 }

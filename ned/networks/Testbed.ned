@@ -17,7 +17,12 @@ module Testbed
         string nodes @enum("Lean", "Inet") = default("Lean");
         int gatewayBuffer; // in packets
         double forwardingRate @unit(bps) = default(0bps); // of the gateway, towards the clients; 0 is no limit
+        bool split = default(false); // the gateway is a ~LeanSplitGateway, which needs lean nodes
+        // Flows start at random within this time. Equal flows that start together stay in step,
+        // which favours some of them for the whole run.
+        double startSpread @unit(s) = default(0s);
 
+        client[*].app[0].startTime = default(startSpread > 0s ? uniform(0s, startSpread) : 0s);
         server[*].app[0].typename = default("ObjectServer");
         client[*].app[0].typename = default("FileClient");
         gateway.ppp[0].packetCapacity = gatewayBuffer;
@@ -39,7 +44,7 @@ module Testbed
         server[flows]: <nodes + "Host"> like INode {
             @display("p=80,200,column,$rowHeight;i=device/server");
         }
-        gateway: <nodes + "Router"> like INode {
+        gateway: <nodes + (split ? "SplitGateway" : "Router")> like INode {
             @display("p=270,$middle;i=device/antennatower");
         }
         client[flows]: <nodes + "Host"> like INode {

@@ -5,6 +5,9 @@ package sattcp.node;
 // along shortest paths. A node has one address, made from its module ID. There is no
 // fragmentation, ICMP or checksum; use ~InetHost and ~InetRouter for those.
 //
+// With two legs connected it forwards nothing: what comes from the first interface goes to the
+// first leg, and the rest to the second.
+//
 simple LeanIp
 {
     parameters:
@@ -13,4 +16,6 @@ simple LeanIp
         input transportIn @loose;
         output transportOut @loose;
         inout link[];
+        input legIn[];
+        output legOut[];
 }

@@ -26,6 +26,18 @@ simple SatTcp extends Tcp
         @variant[sack](class=TcpSack; label="SACK"; summary="RFC 5681 with RFC 6675 recovery");
         @variant[adalr-newreno](class=TcpAdalrNewReno; label="ADaLR NewReno"; baseline=newreno; summary="TCP-ADaLR over NewReno recovery");
         @variant[adalr-sack](class=TcpAdalr; label="ADaLR SACK"; baseline=sack; summary="TCP-ADaLR over SACK recovery");
+        @variant[aliad](class=TcpAliad; label="A-LIAD"; summary="Adaptive logarithmic increase, adaptive decrease");
+        @variant[liad](class=TcpLiad; label="LIAD"; summary="A-LIAD's predecessor");
+        @variant[proactive](class=TcpProactive; label="Proactive"; summary="Two states, by the trend of the RTT");
+        @variant[cubic](class=TcpCubic; label="CUBIC"; summary="RFC 9438");
+        @variant[hybla](class=TcpHybla; label="Hybla"; summary="Grows as a 25 ms flow would; paced");
+        @variant[westwood](class=TcpWestwood; label="Westwood+"; summary="Backs off to its bandwidth estimate");
+        @variant[vegas](class=TcpVegas; label="Vegas"; summary="Keeps a few segments in the queue");
+        @variant[bic](class=TcpBic; label="BIC"; summary="Binary search for the last maximum");
+        @variant[highspeed](class=TcpHighSpeed; label="HighSpeed"; summary="RFC 3649");
+        @variant[scalable](class=TcpScalable; label="Scalable"; summary="Multiplicative increase");
+        @variant[veno](class=TcpVeno; label="Veno"; summary="Backs off less when the queue is short");
+        @variant[reno](class=TcpReno; label="Reno"; summary="RFC 5681; the same as sack unless SACK is off");
 
         string variant = default("sack"); // a name from the list; used if tcpAlgorithmClass is empty
         tcpAlgorithmClass = default(""); // a registered subclass of SatTcpAlgorithm
@@ -56,6 +68,11 @@ simple SatTcp extends Tcp
         int retransmissionLimit = default(15); // a segment is resent by this many timeouts; the next gives up
         double persistTimeout @unit(s) = default(1s); // until the first window probe; doubles up to rtoMax
 
+        // Spaces segments out at a gain times cwnd over the smoothed RTT.
+        bool pacing = default(false);
+        double pacingSlowStartGain = default(2);
+        double pacingAvoidanceGain = default(1.2);
+
         // TCP-ADaLR: its three mechanisms.
         bool adalrCwndIncrease = default(true); // Algorithm 5.2
         bool adalrRwndIncrease = default(true); // Algorithm 5.3
@@ -72,4 +89,52 @@ simple SatTcp extends Tcp
         double adalrRwndGain = default(rttDeviationGain);
         double adalrTimeoutExtension @unit(s) = default(200ms);
         int adalrRetransmissionBurst = default(3); // in segments
+
+        // The other variants; docs/variants.md explains them. Windows are in segments.
+        double liadMinDecrease = default(0.2); // the bounds on beta, for A-LIAD too
+        double liadMaxDecrease = default(0.5);
+        double aliadDelayThreshold = default(1.93); // delta
+        double aliadReferenceRtt @unit(s) = default(75ms); // alpha is 2 at this RTT
+        double aliadEpochDuration @unit(s) = default(0s); // if positive, alpha comes from equation 11, which has 1.5787 s
+        bool aliadProbesInEveryEpoch = default(false); // beyond Wmax, probe by delay again in place of linear growth
+
+        double proactivePenalty = default(0.85);
+        int proactiveTrendLength = default(2); // the rises, or falls, of the mean RTT in a row that count as a trend
+        double proactiveRttTolerance @unit(s) = default(0s); // a change up to this is neither
+
+        double cubicScale = default(0.4); // C, in segments per second cubed
+        double cubicBeta = default(0.7);
+        bool cubicFastConvergence = default(true);
+
+        double hyblaReferenceRtt @unit(s) = default(25ms);
+        bool hyblaPacing = default(true);
+
+        double westwoodFilterGain = default(0.1); // the weight of a new bandwidth sample
+        double westwoodMinInterval @unit(s) = default(50ms); // between samples, where the RTT is shorter
+
+        double vegasAlpha = default(1);
+        double vegasBeta = default(3);
+        double vegasGamma = default(1);
+        bool vegasAlternatesInSlowStart = default(true); // grow in every other round only
+
+        double bicLowWindow = default(14);
+        double bicMaxIncrement = default(32); // Smax, per round trip
+        double bicMinIncrement = default(0.01); // Smin
+        double bicDecrease = default(0.125); // beta
+        double bicSearchDivisor = default(2); // a round trip covers the distance to the last maximum over this
+        bool bicFastConvergence = default(true);
+
+        double highspeedLowWindow = default(38);
+        double highspeedHighWindow = default(83000);
+        double highspeedHighLossRate = default(1e-7);
+        double highspeedHighDecrease = default(0.1);
+
+        double scalableIncrease = default(0.01); // a, per ACK
+        double scalableDecrease = default(0.125); // b
+        double scalableLegacyWindow = default(16);
+
+        double venoBacklog = default(3); // beta
+        double venoRandomLossDecrease = default(0.2);
+
+        bool renoClassicRecovery = default(false); // without SACK, any new ACK ends a fast recovery
 }

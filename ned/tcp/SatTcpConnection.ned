@@ -18,6 +18,8 @@ simple SatTcpConnection
         @signal[windowProbe](type=long);
         @signal[segmentDiscarded](type=long); // the bytes of a segment beyond the receive window
         @signal[gaveUp](type=bool);
+        @signal[resetReceived](type=bool);
+        @signal[bufferedBytes](type=long); // written and not acknowledged, or in order and not read
         @signal[snd*]; // these three are INET's
         @signal[rcv*];
         @signal[tcpRcv*];
@@ -30,5 +32,7 @@ simple SatTcpConnection
         @statistic[fastRecovery](title="fast recoveries"; record=count,vector; interpolationmode=none);
         @statistic[retransmissionTimeout](title="timeouts"; record=count,vector; interpolationmode=none);
         @statistic[windowProbe](title="window probes"; record=count,vector; interpolationmode=none);
+        @statistic[resetReceived](title="resets"; record=count,vector; interpolationmode=none);
+        @statistic[bufferedBytes](title="bytes held"; unit=B; record=max,vector; interpolationmode=sample-hold);
         @statistic[segmentDiscarded](title="segments beyond the window"; record=count,vector; interpolationmode=none);
 }

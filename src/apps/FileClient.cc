@@ -42,11 +42,18 @@ class FileClient : public Client {
         }
         else {
             endFlow(true);
-            socket->abort();
+            abort(socket);
         }
     }
 
-    void socketReadable(TcpSocket * /*socket*/, Bytes /*count*/) override
+    void socketEstablished(TcpSocket *socket) override
+    {
+        Client::socketEstablished(socket);
+        if (par("halfCloses"))
+            socket->close();
+    }
+
+    void socketReadable(TcpSocket * /*socket*/) override
     {
         if (!readTimer.isScheduled())
             scheduleAfter(readInterval, &readTimer);

@@ -19,6 +19,8 @@ class ObjectServer : public SocketApp {
         listener->listen();
     }
 
+    void socketReadable(TcpSocket *socket) override { read(socket); }
+
     void socketDataArrived(TcpSocket *socket, Packet *packet, bool /*urgent*/) override
     {
         ChunkQueue *requests = socket->getReceiveQueue();

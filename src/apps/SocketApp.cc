@@ -7,6 +7,19 @@ namespace sattcp {
 
 using namespace inet;
 
+namespace {
+
+void sendCommand(TcpSocket *socket, const char *name, TcpCommandCode code, int argument)
+{
+    auto *command = new TcpCommand();
+    command->setUserId(argument);
+    auto *request = new Request(name, code);
+    request->setControlInfo(command);
+    socket->sendCommand(request);
+}
+
+} // namespace
+
 SocketApp::~SocketApp()
 {
     for (const auto& [id, socket] : sockets)
@@ -32,10 +45,14 @@ void SocketApp::handleMessage(cMessage *message)
     if (socket == nullptr) {
         delete message; // TCP follows a failure with CLOSED
     }
-    else if (kind == TCP_I_DATA_NOTIFICATION) { // TcpSocket throws on it
-        const Bytes count = check_and_cast<TcpCommand *>(message->getControlInfo())->getUserId();
+    else if (kind == TCP_I_DATA_NOTIFICATION) { // TcpSocket throws on this one and the next
         delete message;
-        socketReadable(socket, count);
+        socketReadable(socket);
+    }
+    else if (kind == TCP_I_SEND_MSG) {
+        const int space = check_and_cast<TcpCommand *>(message->getControlInfo())->getUserId();
+        delete message;
+        socketWritable(socket, space);
     }
     else {
         socket->processMessage(message);
@@ -44,9 +61,9 @@ void SocketApp::handleMessage(cMessage *message)
     }
 }
 
-TcpSocket *SocketApp::adopt(std::unique_ptr<TcpSocket> socket)
+TcpSocket *SocketApp::adopt(std::unique_ptr<TcpSocket> socket, const char *gateToTcp)
 {
-    socket->setOutputGate(gate("socketOut"));
+    socket->setOutputGate(gate(gateToTcp));
     socket->setCallback(this);
     const int id = socket->getSocketId();
     return (sockets[id] = std::move(socket)).get();
@@ -58,13 +75,21 @@ TcpSocket *SocketApp::findSocket(int socketId) const
     return found == sockets.end() ? nullptr : found->second.get();
 }
 
+void SocketApp::abort(TcpSocket *socket)
+{
+    // TcpSocket sends no ABORT once it has closed, though the connection may still be draining.
+    sendCommand(socket, "ABORT", TCP_C_ABORT, 0);
+    sockets.erase(socket->getSocketId());
+}
+
 void SocketApp::read(TcpSocket *socket, int limit)
 {
-    auto *command = new TcpCommand();
-    command->setUserId(limit);
-    auto *request = new Request("READ", TCP_C_READ);
-    request->setControlInfo(command);
-    socket->sendCommand(request);
+    sendCommand(socket, "READ", TCP_C_READ, limit);
+}
+
+void SocketApp::limitSendQueue(TcpSocket *socket, int limit)
+{
+    sendCommand(socket, "QUEUE_BYTES_LIMIT", TCP_C_QUEUE_BYTES_LIMIT, limit);
 }
 
 void SocketApp::socketAvailable(TcpSocket *listener, TcpAvailableInfo *info)

@@ -22,14 +22,22 @@ class SocketApp : public omnetpp::cSimpleModule, public inet::TcpSocket::ICallba
     virtual void start() = 0;
     virtual void handleTimer(omnetpp::cMessage * /*timer*/) {}
 
-    /// With TCP's useDataNotification: `count` bytes are waiting to be read.
-    virtual void socketReadable(inet::TcpSocket *socket, Bytes /*count*/) { read(socket); }
+    /// With TCP's useDataNotification: data has arrived, and no read was waiting for it.
+    virtual void socketReadable(inet::TcpSocket * /*socket*/) {}
 
-    inet::TcpSocket *adopt(std::unique_ptr<inet::TcpSocket> socket);
+    /// Follows limitSendQueue() and each write after it, once there is `space` for more.
+    virtual void socketWritable(inet::TcpSocket * /*socket*/, int /*space*/) {}
+
+    inet::TcpSocket *adopt(std::unique_ptr<inet::TcpSocket> socket,
+                           const char *gateToTcp = "socketOut");
     inet::TcpSocket *findSocket(int socketId) const;
 
-    /// Reads at most `limit` bytes; 0 reads all that waits.
+    /// Resets the connection and deletes the socket.
+    void abort(inet::TcpSocket *socket);
+
+    /// Asks for data, now or when there is some: at most `limit` bytes, or with 0 all that waits.
     static void read(inet::TcpSocket *socket, int limit = 0);
+    static void limitSendQueue(inet::TcpSocket *socket, int limit);
 
     void socketAvailable(inet::TcpSocket *listener, inet::TcpAvailableInfo *info) override;
     void socketEstablished(inet::TcpSocket * /*socket*/) override {}

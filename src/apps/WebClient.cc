@@ -30,6 +30,8 @@ class WebClient : public Client {
             scheduleAt(next, &pageTimer);
     }
 
+    void socketReadable(TcpSocket *socket) override { read(socket); }
+
     void replyComplete(TcpSocket *socket) override
     {
         int& remaining = objectsToRequest.at(socket->getSocketId());

@@ -14,8 +14,7 @@ void CongestionControl::increase(Flow& flow, const Ack& ack)
 
 void CongestionControl::onLoss(Flow& flow)
 {
-    flow.ssthresh = std::max(thresholdAfterLoss(flow), 2 * flow.smss);
-    flow.cwnd = flow.ssthresh;
+    resumeFrom(flow, thresholdAfterLoss(flow));
 }
 
 void CongestionControl::onTimeout(Flow& flow, bool repeated)
@@ -49,6 +48,11 @@ double CongestionControl::usedWindow(const Flow& flow)
     // FlightSize passes cwnd through limited transmit and through data sent during a recovery.
     // RFC 5681 leaves out the first (§3.2 step 2), and a second loss must lower ssthresh (§4.3).
     return std::min(flow.flightSize, flow.cwnd);
+}
+
+void CongestionControl::resumeFrom(Flow& flow, double window)
+{
+    flow.cwnd = flow.ssthresh = std::max(window, 2 * flow.smss);
 }
 
 void CongestionControl::slowStart(Flow& flow, const Ack& ack)

@@ -31,8 +31,9 @@ struct Flow {
     Seconds minRtt = 0;      ///< 0 until the first sample
     Phase phase = Phase::Open;
     bool usesSack = false;
-    bool lossSeen = false;    ///< a fast retransmit or a timeout has happened on this connection
-    bool cwndLimited = false; ///< data was waiting for cwnd when the current ACK arrived
+    bool lossSeen = false; ///< a fast retransmit or a timeout has happened on this connection
+    bool cwndLimited =
+        false; ///< data was waiting for cwnd or for pacing when the current ACK arrived
 
     bool inSlowStart() const { return cwnd < ssthresh; }
     double cwndInSegments() const { return cwnd / smss; }
@@ -70,7 +71,13 @@ class CongestionControl {
     /// Nothing has been sent for longer than the RTO.
     virtual void onIdle(Flow& flow);
 
+    /// True to have segments spaced out even where the engine's own setting is off.
+    virtual bool wantsPacing(const Flow& /*flow*/) const { return false; }
+
     // Hooks into the engine's loss recovery.
+
+    /// False drops RFC 6582 where SACK is not in use: any new ACK ends a fast recovery.
+    virtual bool hasRecoveryPoint() const { return true; }
 
     virtual double windowAfterPartialAck(const Flow& flow, double ackedBytes) const;
 
@@ -89,6 +96,9 @@ class CongestionControl {
 
     /// The part of cwnd that was in use, which is what a loss is evidence about.
     static double usedWindow(const Flow& flow);
+
+    /// Sets ssthresh and cwnd to `window`, or to two segments if that is more.
+    static void resumeFrom(Flow& flow, double window);
 
     static void slowStart(Flow& flow, const Ack& ack);
     static void avoidCongestion(Flow& flow, double segmentsPerWindow = 1);

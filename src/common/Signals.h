@@ -21,6 +21,9 @@ inline const omnetpp::simsignal_t windowProbe = omnetpp::cComponent::registerSig
 inline const omnetpp::simsignal_t discarded =
     omnetpp::cComponent::registerSignal("segmentDiscarded");
 inline const omnetpp::simsignal_t gaveUp = omnetpp::cComponent::registerSignal("gaveUp");
+inline const omnetpp::simsignal_t reset = omnetpp::cComponent::registerSignal("resetReceived");
+inline const omnetpp::simsignal_t bufferedBytes =
+    omnetpp::cComponent::registerSignal("bufferedBytes");
 
 // Clients
 inline const omnetpp::simsignal_t flowStarted = omnetpp::cComponent::registerSignal("flowStarted");

@@ -27,6 +27,7 @@ class Meter : public cSimpleModule {
                                network->getSubmodule("client", i), [this] { onFlowChange(); });
         link.emplace(getModuleByPath(par("bottleneckSender")),
                      getModuleByPath(par("bottleneckReceiver")));
+        proxy.emplace(network->getSubmodule("gateway"));
         sampleInterval = checkedPar(this, "sampleInterval", 0);
         if (sampleInterval > 0)
             startSampling();
@@ -44,6 +45,7 @@ class Meter : public cSimpleModule {
     {
         endSharing();
         Traffic total;
+        total.add(proxy->traffic);
         simtime_t firstStart = simTime();
         bool allFinished = true;
         for (std::size_t i = 0; i < flows.size(); ++i) {
@@ -61,6 +63,12 @@ class Meter : public cSimpleModule {
         const double duration = (simTime() - firstStart).dbl();
         total.record(this, duration, allFinished);
         link->record(this, duration);
+        if (flows.size() > 1 && duration > 0)
+            recordScalar("goodput_per_flow",
+                         8 * total.deliveredBytes / duration / static_cast<double>(flows.size()),
+                         "bit/s");
+        if (proxy->peakBuffer > 0)
+            recordScalar("proxy_buffer", proxy->peakBuffer, "B");
         recordScalar("random_draws", randomDraws(), "count");
         recordScalar("format", RESULT_FORMAT);
     }
@@ -130,6 +138,7 @@ class Meter : public cSimpleModule {
 
     std::deque<FlowTally> flows;
     std::optional<LinkTally> link;
+    std::optional<ProxyTally> proxy;
     std::optional<simtime_t> sharingSince;
     simtime_t sharedDuration;
     std::vector<double> sharedBytes;

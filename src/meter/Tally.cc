@@ -96,6 +96,16 @@ FlowTally::FlowTally(cModule *server, cModule *client, const std::function<void(
     taps.onNumber(server, signals::gaveUp, [end](double) { end(false); });
 }
 
+ProxyTally::ProxyTally(cModule *gateway)
+{
+    taps.onNumber(gateway, signals::retransmission, [this](double) { ++traffic.retransmissions; });
+    taps.onNumber(gateway, signals::fastRecovery, [this](double) { ++traffic.fastRecoveries; });
+    taps.onNumber(gateway, signals::timeout, [this](double) { ++traffic.timeouts; });
+    taps.onNumber(gateway, signals::discarded, [this](double) { ++traffic.discardedSegments; });
+    taps.onNumber(gateway, signals::bufferedBytes,
+                  [this](double bytes) { peakBuffer = std::max(peakBuffer, bytes); });
+}
+
 LinkTally::LinkTally(cModule *sender, cModule *receiver)
     : rate(sender->gate("phys$o")->getTransmissionChannel()->getNominalDatarate())
 {

@@ -43,6 +43,15 @@ struct FlowTally {
     SignalTaps taps;
 };
 
+/// Follows the connections of a gateway that splits them. It stays at zero for any other.
+struct ProxyTally {
+    explicit ProxyTally(omnetpp::cModule *gateway);
+
+    Traffic traffic;
+    double peakBuffer = 0;
+    SignalTaps taps;
+};
+
 /// Follows the bottleneck link, between the interfaces at its two ends.
 struct LinkTally {
     LinkTally(omnetpp::cModule *sender, omnetpp::cModule *receiver);

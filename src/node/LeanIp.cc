@@ -41,6 +41,7 @@ void LeanIp::initialize()
     address = addressOf(getParentModule());
     WATCH(address);
     transportOut = gate("transportOut");
+    splitsConnections = gateSize("legOut") == 2;
     for (int i = 0; i < gateSize("link"); ++i)
         interfaces.push_back(
             check_and_cast<LeanPpp *>(gate("link$o", i)->getPathEndGate()->getOwnerModule()));
@@ -85,12 +86,12 @@ void LeanIp::handleMessage(cMessage *message)
     route(segment, header->getDestAddress());
 }
 
-void LeanIp::receiveDatagram(Packet *datagram)
+void LeanIp::receiveDatagram(Packet *datagram, const LeanPpp *from)
 {
     Enter_Method_Silent();
     take(datagram);
     const auto header = datagram->popAtFront<Ipv4Header>();
-    if (header->getDestAddress() != address) {
+    if (header->getDestAddress() != address && !splitsConnections) {
         const auto forwarded = staticPtrCast<Ipv4Header>(header->dupShared());
         forwarded->setTimeToLive(static_cast<short>(header->getTimeToLive() - 1));
         datagram->trim();
@@ -98,13 +99,15 @@ void LeanIp::receiveDatagram(Packet *datagram)
         route(datagram, header->getDestAddress());
         return;
     }
-    if (!transportOut->isConnected())
+    cGate *out =
+        splitsConnections ? gate("legOut", from == interfaces.front() ? 0 : 1) : transportOut;
+    if (!out->isConnected())
         throw cRuntimeError("A segment is addressed to this node, which has no TCP");
     datagram->addTagIfAbsent<PacketProtocolTag>()->setProtocol(&Protocol::tcp);
     const auto addresses = datagram->addTag<L3AddressInd>();
     addresses->setSrcAddress(header->getSrcAddress());
     addresses->setDestAddress(header->getDestAddress());
-    send(datagram, transportOut);
+    send(datagram, out);
 }
 
 void LeanIp::route(Packet *datagram, const Ipv4Address& destination)

@@ -17,7 +17,7 @@ class LeanIp : public omnetpp::cSimpleModule {
     static inet::L3Address resolve(const char *name);
 
     /// From an interface, which has removed its frame.
-    void receiveDatagram(inet::Packet *datagram);
+    void receiveDatagram(inet::Packet *datagram, const LeanPpp *from);
 
   protected:
     void initialize() override;
@@ -32,6 +32,7 @@ class LeanIp : public omnetpp::cSimpleModule {
     std::vector<LeanPpp *> interfaces;
     std::unordered_map<std::uint32_t, LeanPpp *> routes;
     omnetpp::cGate *transportOut = nullptr;
+    bool splitsConnections = false;
     std::uint16_t nextIdentification = 0;
 };
 

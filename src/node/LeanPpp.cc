@@ -101,7 +101,7 @@ void LeanPpp::receiveFrame(Packet *frame)
     emit(signals::frameReceived, frame);
     frame->setFrontOffset(header->getChunkLength());
     frame->setBackOffset(frame->getTotalLength() - trailer->getChunkLength());
-    ip->receiveDatagram(frame);
+    ip->receiveDatagram(frame, this);
 }
 
 void LeanPpp::discard(Packet *packet, PacketDropReason reason)

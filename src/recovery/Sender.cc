@@ -6,7 +6,7 @@ namespace sattcp {
 
 Sender::Sender(const SenderSettings& settings, std::unique_ptr<CongestionControl> law,
                const Handshake& handshake)
-    : settings(settings), law(std::move(law)), estimator(settings.rto),
+    : settings(settings), law(std::move(law)), estimator(settings.rto), pacer(settings.pacing),
       lastSendAt(handshake.completedAt)
 {
     flow.now = handshake.completedAt;
@@ -135,7 +135,7 @@ void Sender::onNewAck(const Ack& ack)
             flow.phase = Phase::Open;
         law->increase(flow, ack);
     }
-    else if (recovered) {
+    else if (recovered || isClassicReno()) {
         leaveFastRecovery();
     }
     else {
@@ -166,8 +166,8 @@ bool Sender::onDuplicateAck()
     board.forgetRetransmissions(); // RFC 6675 §5 steps 3.1 and 4.3
     const bool lossDetected =
         settings.sack ? dupAcks >= settings.dupThresh || board.isHeadLost() // RFC 6675 §5
-                      : dupAcks == settings.dupThresh &&
-                            board.highAck() > recoveryPoint; // RFC 6582 §3.2 step 2
+                      : dupAcks == settings.dupThresh && (board.highAck() > recoveryPoint ||
+                                                          isClassicReno()); // RFC 6582 §3.2 step 2
     if (lossDetected)
         enterFastRecovery();
     return lossDetected;
@@ -192,14 +192,18 @@ void Sender::leaveFastRecovery()
 {
     flow.phase = Phase::Open;
     flow.cwnd = recoveryWindow;
-    if (!settings.sack) // RFC 6582 §3.2 step 3, option 1, which prevents a burst
+    if (!settings.sack &&
+        !isClassicReno()) // RFC 6582 §3.2 step 3, option 1, which prevents a burst
         flow.cwnd = std::min(flow.cwnd, std::max(flow.flightSize, flow.smss) + flow.smss);
     law->onRecoveryEnd(flow);
 }
 
 std::optional<Seconds> Sender::deadline() const
 {
-    return retransmitAt ? retransmitAt : probeAt;
+    const auto timer = retransmitAt ? retransmitAt : probeAt;
+    if (!waitsForPacer)
+        return timer;
+    return std::min(pacer.releaseTime(), timer.value_or(pacer.releaseTime()));
 }
 
 Sender::TimerResult Sender::onTimer(Seconds now)

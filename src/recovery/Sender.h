@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "cc/CongestionControl.h"
+#include "recovery/Pacer.h"
 #include "recovery/RtoEstimator.h"
 #include "recovery/Scoreboard.h"
 #include "recovery/SendLog.h"
@@ -21,6 +22,7 @@ struct SenderSettings {
     int maxRetransmissions = 15;
     Seconds persistTimeout = 1;
     RtoSettings rto;
+    PacingSettings pacing;
 };
 
 struct Handshake {
@@ -89,6 +91,7 @@ class Sender {
     TimerResult onRetransmissionTimeout();
     TimerResult onPersistTimeout();
     void finishEvent();
+    bool isClassicReno() const { return !settings.sack && !law->hasRecoveryPoint(); }
     void restartRetransmissionTimer() { retransmitAt = flow.now + estimator.timeout(); }
     bool hasOutstanding() const { return board.flightSize() > 0 || (finSent && !finAcknowledged); }
 
@@ -110,6 +113,8 @@ class Sender {
     Scoreboard board;
     SendLog log;
     RtoEstimator estimator;
+    Pacer pacer;
+    bool waitsForPacer = false;
 
     Offset streamEnd = 0;
     bool closed = false;

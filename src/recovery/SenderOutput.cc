@@ -14,8 +14,13 @@ std::optional<Transmission> Sender::next(Seconds now)
         return Transmission{{board.highData(), probeEnd}, Transmission::Kind::WindowProbe};
     }
     restartAfterIdle();
-    auto transmission = choose();
+    waitsForPacer = !headIsDue && !pacer.allows(now); // the first repair of a loss never waits
+    if (waitsForPacer)
+        flow.cwndLimited = !newSegment().empty();
+    auto transmission = waitsForPacer ? std::nullopt : choose();
     if (transmission) {
+        if (settings.pacing.enabled || law->wantsPacing(flow))
+            pacer.recordSent(flow, transmission->range.size());
         transmission->fin = closed && transmission->range.end == streamEnd;
         finSent = finSent || transmission->fin;
         lastSendAt = now;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <inet/common/socket/SocketTag_m.h>
+
 #include "common/Parameters.h"
 #include "tcp/SatTcpAlgorithm.h"
 #include "tcp/SatTcpConnection.h"
@@ -37,6 +39,9 @@ void SatTcp::readSenderSettings()
     sender.dupThresh = checkedIntPar(this, "dupthresh", 1);
     sender.maxRetransmissions = checkedIntPar(this, "retransmissionLimit", 0);
     sender.persistTimeout = checkedPar(this, "persistTimeout", ABOVE_ZERO);
+    sender.pacing.enabled = par("pacing");
+    sender.pacing.slowStartGain = checkedPar(this, "pacingSlowStartGain", 1);
+    sender.pacing.avoidanceGain = checkedPar(this, "pacingAvoidanceGain", 1);
 
     RtoSettings& rto = sender.rto;
     rto.minimum = checkedPar(this, "rtoMin", ABOVE_ZERO);
@@ -93,6 +98,32 @@ std::string SatTcp::classOfVariant(const std::string& variant) const
         known += (known.empty() ? "" : ", ") + std::string(name);
     throw cRuntimeError("Unknown variant \"%s\"; the variants are %s", variant.c_str(),
                         known.c_str());
+}
+
+// A listener on port 0 takes the SYNs for every port that has none of its own.
+inet::tcp::TcpConnection *
+SatTcp::findConnForSegment(const inet::Ptr<const inet::tcp::TcpHeader>& header,
+                           inet::L3Address source, inet::L3Address destination)
+{
+    inet::tcp::TcpConnection *found = Tcp::findConnForSegment(header, source, destination);
+    if (found != nullptr || !header->getSynBit() || header->getAckBit())
+        return found;
+    const auto anyPort = tcpConnMap.find({{}, {}, 0, -1});
+    return anyPort == tcpConnMap.end() ? nullptr : anyPort->second;
+}
+
+// A reset can delete a connection while its application's command is already on the way. INET
+// would take the command for a new socket's.
+void SatTcp::handleUpperCommand(cMessage *message)
+{
+    const short kind = message->getKind();
+    const bool mayBeFirst = kind == inet::TCP_C_OPEN_ACTIVE || kind == inet::TCP_C_OPEN_PASSIVE ||
+                            kind == inet::TCP_C_SETOPTION;
+    const auto& tags = check_and_cast<inet::ITaggedObject *>(message)->getTags();
+    if (mayBeFirst || findConnForApp(tags.getTag<inet::SocketReq>()->getSocketId()) != nullptr)
+        Tcp::handleUpperCommand(message);
+    else
+        delete message;
 }
 
 inet::tcp::TcpConnection *SatTcp::createConnection(int socketId)

@@ -27,6 +27,10 @@ class SatTcp : public inet::tcp::Tcp {
   protected:
     void initialize(int stage) override;
     inet::tcp::TcpConnection *createConnection(int socketId) override;
+    inet::tcp::TcpConnection *
+    findConnForSegment(const inet::Ptr<const inet::tcp::TcpHeader>& header, inet::L3Address source,
+                       inet::L3Address destination) override;
+    void handleUpperCommand(omnetpp::cMessage *message) override;
 
   private:
     void readSenderSettings();

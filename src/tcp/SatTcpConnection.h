@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <vector>
 
 #include <inet/transportlayer/tcp/TcpConnection.h>
 
@@ -53,6 +52,8 @@ class SatTcpConnection : public inet::tcp::TcpConnection {
                        omnetpp::cMessage *message) override;
     void process_READ_REQUEST(Event& event, inet::TcpCommand *command,
                               omnetpp::cMessage *message) override;
+    void process_QUEUE_BYTES_LIMIT(Event& event, inet::TcpCommand *command,
+                                   omnetpp::cMessage *message) override;
     void sendAvailableDataToApp() override;
     void sendIndicationToApp(int code, int id = 0) override;
 
@@ -71,7 +72,6 @@ class SatTcpConnection : public inet::tcp::TcpConnection {
 
     // SatTcpConnectionSocket.cc
     void deliver(Bytes count);
-    void releaseIndications();
     void offerSendSpace();
 
     // SatTcpConnectionInput.cc
@@ -91,7 +91,7 @@ class SatTcpConnection : public inet::tcp::TcpConnection {
     std::optional<Receiver> receiver; ///< set once the connection is established
     omnetpp::cMessage *ackTimer = nullptr;
     omnetpp::simtime_t synSentAt;
-    std::vector<int> heldIndications; ///< those that must not overtake ACCEPT or unread data
+    Bytes pendingRead = 0; ///< the most bytes that a READ is waiting for
 };
 
 } // namespace sattcp

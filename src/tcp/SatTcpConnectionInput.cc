@@ -39,9 +39,11 @@ TcpEventCode SatTcpConnection::processReset(Offset position)
     const Offset distance = position - receiver->cumulativeAck();
     if (distance < 0 || distance > receiver->window())
         return TCP_E_IGNORE;
+    emit(signals::reset, true);
     const int now = fsm.getState();
-    if (now != TCP_S_TIME_WAIT && !(receiver->isComplete() && state->send_fin &&
-                                    algorithm().sender().acknowledgedData() == writtenEnd))
+    if (now != TCP_S_TIME_WAIT &&
+        !(receiver->isComplete() && receiver->unread() == 0 && state->send_fin &&
+          algorithm().sender().acknowledgedData() == writtenEnd))
         sendIndicationToApp(inet::TCP_I_CONNECTION_RESET);
     return TCP_E_RCV_RST;
 }
@@ -108,7 +110,11 @@ TcpEventCode SatTcpConnection::followFins()
     case TCP_S_ESTABLISHED:
     case TCP_S_FIN_WAIT_1:
     case TCP_S_FIN_WAIT_2:
-        return receiver->isComplete() ? TCP_E_RCV_FIN : TCP_E_IGNORE;
+        // The FIN has been acknowledged, but counts only when the application has read up to it.
+        // Otherwise the connection could close, and be deleted, with data in it.
+        return receiver->isComplete() && receiver->unread() == 0 && !isToBeAccepted()
+                   ? TCP_E_RCV_FIN
+                   : TCP_E_IGNORE;
     case TCP_S_CLOSING:
     case TCP_S_LAST_ACK:
         return state->fin_ack_rcvd ? TCP_E_RCV_ACK : TCP_E_IGNORE;

@@ -34,6 +34,8 @@ void SatTcpConnection::flush()
     else if (receiver->ackDeadline() && !ackTimer->isScheduled())
         scheduleAt(*receiver->ackDeadline(), ackTimer);
     offerSendSpace();
+    emit(signals::bufferedBytes,
+         writtenEnd - algorithm().sender().acknowledgedData() + receiver->unread());
 }
 
 bool SatTcpConnection::processTimer(cMessage *timer)

@@ -1,5 +1,7 @@
 // Commands from the application, and data and indications for it.
 
+#include <utility>
+
 #include <inet/common/socket/SocketTag_m.h>
 
 #include "tcp/SatTcpConnection.h"
@@ -12,8 +14,8 @@ using namespace inet::tcp;
 void SatTcpConnection::process_ACCEPT(Event& event, inet::TcpCommand *command, cMessage *message)
 {
     TcpConnection::process_ACCEPT(event, command, message);
-    releaseIndications();
     flush();
+    event = followFins();
 }
 
 void SatTcpConnection::process_SEND(Event& /*event*/, inet::TcpCommand *command, cMessage *message)
@@ -54,36 +56,44 @@ void SatTcpConnection::process_CLOSE(Event& event, inet::TcpCommand *command, cM
     }
 }
 
-// A positive user ID in the command is the most bytes to read.
-void SatTcpConnection::process_READ_REQUEST(Event& /*event*/, inet::TcpCommand *command,
+// A READ waits for data. A positive user ID in the command is the most bytes to read.
+void SatTcpConnection::process_READ_REQUEST(Event& event, inet::TcpCommand *command,
                                             cMessage *message)
 {
     const Bytes limit = command != nullptr ? command->getUserId() : 0;
+    pendingRead = limit > 0 ? limit : TCP_MAX_WIN_SCALED;
     delete command;
     delete message;
-    if (!receiver)
-        return;
-    if (isToBeAccepted())
-        throw cRuntimeError(tcpMain, "READ on a connection that has not been accepted");
-    deliver(limit > 0 ? std::min(limit, receiver->unread()) : receiver->unread());
-    releaseIndications();
-    flush();
+    if (receiver) {
+        sendAvailableDataToApp();
+        flush();
+        event = followFins();
+    }
+}
+
+void SatTcpConnection::process_QUEUE_BYTES_LIMIT(Event& event, inet::TcpCommand *command,
+                                                 cMessage *message)
+{
+    TcpConnection::process_QUEUE_BYTES_LIMIT(event, command, message);
+    state->queueUpdate = false;
+    if (receiver)
+        offerSendSpace();
 }
 
 void SatTcpConnection::sendAvailableDataToApp()
 {
     if (isToBeAccepted() || receiver->unread() == 0)
         return;
-    if (tcpMain->useDataNotification)
-        sendIndicationToApp(inet::TCP_I_DATA_NOTIFICATION, static_cast<int>(receiver->unread()));
-    else
+    if (!tcpMain->useDataNotification)
         deliver(receiver->unread());
+    else if (pendingRead > 0)
+        deliver(std::min(std::exchange(pendingRead, 0), receiver->unread()));
+    else
+        sendIndicationToApp(inet::TCP_I_DATA_NOTIFICATION);
 }
 
 void SatTcpConnection::deliver(Bytes count)
 {
-    if (count == 0)
-        return;
     const Offset begin = receiver->contiguousEnd() - receiver->unread();
     auto *data = new inet::Packet("data", inet::TCP_I_DATA);
     incoming.appendTo(*data, {begin, begin + count});
@@ -95,35 +105,23 @@ void SatTcpConnection::deliver(Bytes count)
 
 void SatTcpConnection::sendIndicationToApp(int code, int id)
 {
-    const bool endsStream = code == inet::TCP_I_PEER_CLOSED || code == inet::TCP_I_CLOSED;
-    if (endsStream && receiver && fsm.getState() != TCP_S_CLOSED) {
-        heldIndications.push_back(code);
-        releaseIndications();
-    }
-    else if (!isToBeAccepted()) {
+    if (!isToBeAccepted()) // until then the application does not know this socket
         TcpConnection::sendIndicationToApp(code, id);
-    }
 }
 
-void SatTcpConnection::releaseIndications()
-{
-    if (isToBeAccepted() || receiver->unread() > 0)
-        return;
-    for (const int code : heldIndications)
-        TcpConnection::sendIndicationToApp(code);
-    heldIndications.clear();
-}
-
-// After TCP_C_QUEUE_BYTES_LIMIT, each write is answered once there is room for another segment.
+// The limit, and each write after it, is answered once there is room for a segment. Room is
+// offered in whole segments, so that a writer who fills it leaves no short ones.
 void SatTcpConnection::offerSendSpace()
 {
     if (state->sendQueueLimit == 0 || state->queueUpdate || state->send_fin)
         return;
-    const Bytes space =
-        state->sendQueueLimit - (writtenEnd - algorithm().sender().acknowledgedData());
-    if (space >= std::min(state->snd_mss, state->sendQueueLimit)) {
+    const Sender& sender = algorithm().sender();
+    const Bytes unit =
+        std::min<Bytes>(static_cast<Bytes>(sender.state().smss), state->sendQueueLimit);
+    const Bytes space = state->sendQueueLimit - (writtenEnd - sender.acknowledgedData());
+    if (space >= unit) {
         state->queueUpdate = true;
-        sendIndicationToApp(inet::TCP_I_SEND_MSG, static_cast<int>(space));
+        sendIndicationToApp(inet::TCP_I_SEND_MSG, static_cast<int>(space / unit * unit));
     }
 }
 

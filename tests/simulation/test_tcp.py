@@ -149,7 +149,7 @@ def test_plain_standard_hosts_echo_over_a_lossy_link(simulate, simulator, name):
     ("settings", "message"),
     [
         ({"**.tcp.variant": '"sak"'}, 'Unknown variant "sak"; the variants are newreno, sack'),
-        ({"**.tcp.tcpAlgorithmClass": '"TcpReno"'}, "not a registered subclass"),
+        ({"**.tcp.tcpAlgorithmClass": '"TcpTahoe"'}, "not a registered subclass"),
         ({"**.tcp.rttGain": 2}, "rttGain is 2, but must be above 0 and at most 1"),
         ({"**.tcp.ecnWillingness": True}, "ECN"),
         ({"*.bitErrorRate": 2}, "bitErrorRate is 2, but must be at least 0 and at most 1"),

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "cc/Liad.h"
+
+namespace sattcp {
+
+/// SatTcp.ned describes each.
+struct AliadSettings {
+    LiadSettings liad;
+    double delayThreshold = 1.93;
+    Seconds referenceRtt = 0.075;
+    Seconds epochDuration = 0;
+    bool probesInEveryEpoch = false;
+};
+
+/// A-LIAD (M. Shin et al., 2014): LIAD with an S-shaped slow start, delay probing, and an alpha
+/// that grows with the RTT.
+class Aliad : public Liad {
+  public:
+    explicit Aliad(const AliadSettings& settings = {}) : Liad(settings.liad), settings(settings) {}
+
+    void increase(Flow& flow, const Ack& ack) override;
+
+  protected:
+    double alpha(const Flow& flow) const override;
+
+  private:
+    AliadSettings settings;
+};
+
+} // namespace sattcp

@@ -1,0 +1,73 @@
+#include "cc/Cubic.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace sattcp {
+
+void Cubic::increase(Flow& flow, const Ack& ack)
+{
+    if (flow.inSlowStart()) {
+        slowStart(flow, ack);
+        return;
+    }
+    if (!epoch)
+        epoch = startEpoch(flow);
+    const Seconds sinceLastAck = flow.now - std::exchange(epoch->lastAck, flow.now);
+    if (!flow.cwndLimited) {
+        epoch->start += sinceLastAck; // §5.8: time in which cwnd is not the limit does not count
+        return;
+    }
+
+    double window = flow.cwndInSegments();
+    const double beta = settings.beta;
+    const double alpha = epoch->renoWindow >= priorWindow ? 1 : 3 * (1 - beta) / (1 + beta);
+    epoch->renoWindow += alpha * ack.ackedBytes / flow.cwnd; // §4.3
+    const Seconds sinceOrigin = flow.now - epoch->start - epoch->timeToMax;
+    if (curve(sinceOrigin) < epoch->renoWindow) {
+        window = std::max(window, epoch->renoWindow);
+    }
+    else { // §4.2, §4.4 and §4.5
+        const double target =
+            std::clamp(curve(sinceOrigin + flow.smoothedRtt), window, 1.5 * window);
+        window += (target - window) / window;
+    }
+    flow.cwnd = window * flow.smss;
+}
+
+Cubic::Epoch Cubic::startEpoch(const Flow& flow)
+{
+    // §4.8 and §4.10: with no maximum above it, the curve starts from its plateau.
+    const double window = flow.cwndInSegments();
+    maxWindow = std::max(maxWindow, window);
+    return {flow.now, flow.now, std::cbrt((maxWindow - window) / settings.scale), window};
+}
+
+double Cubic::curve(Seconds sinceOrigin) const
+{
+    return settings.scale * sinceOrigin * sinceOrigin * sinceOrigin + maxWindow;
+}
+
+double Cubic::thresholdAfterLoss(const Flow& flow)
+{
+    priorWindow = usedWindow(flow) / flow.smss;
+    const bool givesWay = settings.fastConvergence && priorWindow < maxWindow; // §4.7
+    maxWindow = givesWay ? priorWindow * (1 + settings.beta) / 2 : priorWindow;
+    epoch.reset();
+    return settings.beta * usedWindow(flow); // §4.6
+}
+
+void Cubic::onTimeout(Flow& flow, bool repeated)
+{
+    CongestionControl::onTimeout(flow, repeated);
+    maxWindow = 0; // §4.8
+}
+
+void Cubic::onIdle(Flow& flow)
+{
+    CongestionControl::onIdle(flow);
+    epoch.reset();
+}
+
+} // namespace sattcp

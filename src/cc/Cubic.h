@@ -1,0 +1,42 @@
+#pragma once
+
+#include "cc/CongestionControl.h"
+
+namespace sattcp {
+
+struct CubicSettings {
+    double scale = 0.4; ///< C, in segments per second cubed
+    double beta = 0.7;
+    bool fastConvergence = true;
+};
+
+/// CUBIC (RFC 9438), with the standard slow start. Its windows are in segments.
+class Cubic : public CongestionControl {
+  public:
+    explicit Cubic(const CubicSettings& settings = {}) : settings(settings) {}
+
+    void increase(Flow& flow, const Ack& ack) override;
+    void onTimeout(Flow& flow, bool repeated) override;
+    void onIdle(Flow& flow) override;
+
+  protected:
+    double thresholdAfterLoss(const Flow& flow) override;
+
+  private:
+    struct Epoch {
+        Seconds start;
+        Seconds lastAck;
+        Seconds timeToMax; ///< K
+        double renoWindow; ///< W_est
+    };
+
+    Epoch startEpoch(const Flow& flow);
+    double curve(Seconds sinceOrigin) const;
+
+    CubicSettings settings;
+    std::optional<Epoch> epoch;
+    double maxWindow = 0;   ///< W_max
+    double priorWindow = 0; ///< cwnd_prior
+};
+
+} // namespace sattcp

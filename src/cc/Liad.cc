@@ -1,0 +1,44 @@
+#include "cc/Liad.h"
+
+#include <algorithm>
+
+namespace sattcp {
+
+void Liad::observe(Flow& flow, const Ack& ack)
+{
+    maxRtt = std::max(maxRtt, ack.rtt.value_or(0));
+    inFirstSlowStart = inFirstSlowStart && flow.inSlowStart() && !flow.lossSeen;
+    if (inFirstSlowStart) { // §3.1
+        estimator.observe(flow, ack);
+        flow.ssthresh = estimator.product().value_or(flow.ssthresh);
+    }
+}
+
+void Liad::increase(Flow& flow, const Ack& ack)
+{
+    if (flow.inSlowStart())
+        slowStart(flow, ack);
+    else
+        approach(flow, maxWindow, alpha(flow));
+}
+
+void Liad::approach(Flow& flow, double target, double alpha)
+{
+    avoidCongestion(flow, std::max((1 - 1 / alpha) * (target - flow.cwnd) / flow.smss, 1.0));
+}
+
+double Liad::thresholdAfterLoss(const Flow& flow)
+{
+    maxWindow = usedWindow(flow);
+    return (1 - decrease(flow)) * maxWindow;
+}
+
+double Liad::decrease(const Flow& flow) const
+{
+    if (maxRtt == 0)
+        return settings.maxDecrease;
+    return std::clamp(1 - flow.minRtt / maxRtt, settings.minDecrease,
+                      settings.maxDecrease); // equation 7
+}
+
+} // namespace sattcp

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "cc/CongestionControl.h"
+
+namespace sattcp {
+
+/// Reno (RFC 5681), which may keep its own fast recovery where SACK is not in use.
+class Reno : public CongestionControl {
+  public:
+    explicit Reno(bool classicRecovery) : classicRecovery(classicRecovery) {}
+
+    bool hasRecoveryPoint() const override { return !classicRecovery; }
+
+  private:
+    bool classicRecovery;
+};
+
+} // namespace sattcp
