@@ -50,7 +50,7 @@ test-unit:
 
 test-python: .venv/test-extra
 	@$(BUILD) --if-installed
-	$(BIN)/pytest --numprocesses=$(JOBS)
+	$(BIN)/pytest --numprocesses=$(JOBS) $(if $(SCENARIOS),--scenarios=$(SCENARIOS))
 
 out/unit/run: $(UNIT_OBJECTS)
 	@$(CXX) $(UNIT_FLAGS) -o $@ $^ $$(pkg-config --libs gtest_main)

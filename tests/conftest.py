@@ -20,6 +20,10 @@ def simulator():
     return Simulator.ready()
 
 
+def pytest_addoption(parser):
+    parser.addoption("--scenarios", type=int, default=96, help="how many random scenarios to run")
+
+
 def pytest_terminal_summary(terminalreporter):
     skipped = terminalreporter.stats.get("skipped", [])
     if skipped and (reason := missing_prerequisite()):

@@ -48,6 +48,7 @@ class Outcome:
 
     def __init__(self, folder):
         self.folder = folder
+        self.sender = "server[0]"  # whose TCP is meant where no host is named
 
     @property
     def table(self):
@@ -68,19 +69,19 @@ class Outcome:
         )
         return float(raw.loc[raw["type"] == "scalar", "value"].item())
 
-    def events(self, name, host="server"):
+    def events(self, name, host=None):
         """(time, value) pairs of a TCP statistic."""
         file = self.folder / VECTOR_FILE
         if not file.exists():
             return []
-        raw = scave.read([file], f'module =~ "*.{host}[0].**" AND name =~ "{name}:vector"')
+        raw = scave.read([file], f'module =~ "*.{host or self.sender}.**" AND name =~ "{name}:vector"')
         vectors = [] if raw.empty else raw[raw["type"] == "vector"].itertuples()
         return [pair for row in vectors for pair in zip(row.vectime, row.vecvalue, strict=True)]
 
-    def times(self, name, host="server"):
+    def times(self, name, host=None):
         return [time for time, _ in self.events(name, host)]
 
-    def retransmitted(self, host="server", mss=MSS):
+    def retransmitted(self, host=None, mss=MSS):
         """Segment numbers from 1. The SYN is 0."""
         return [int(offset // mss) + 1 for _, offset in self.events("retransmission", host)]
 

@@ -53,14 +53,17 @@ def ensure_built(found: Installation) -> None:
         _STAMP.write_text(stamp)
 
 
+def makemake_command(found: Installation, *target: str) -> list[str]:
+    """Writes the Makefile for the sources in the current folder. `target` says what to link."""
+    inet = [f"-KINET_PROJ={found.inet}", "-DINET_IMPORT", "-L$(INET_PROJ)/src", "-lINET$(D)"]
+    return ["opp_makemake", "-f", "--deep", "-O", "out", *target, *inet, "-I.", "-I$(INET_PROJ)/src"]
+
+
 def _compile(found: Installation) -> None:
     print("Building the sattcp library", file=sys.stderr)
-    makemake = ["opp_makemake", "-f", "--deep", "--make-so", "-o", "sattcp", "-O", "out"]
-    inet = [f"-KINET_PROJ={found.inet}", "-DINET_IMPORT", "-L$(INET_PROJ)/src", "-lINET$(D)"]
-    includes = ["-I.", "-I$(INET_PROJ)/src"]
     make = ["make", "--no-print-directory", f"-j{usable_cores()}", "MODE=release"]
     environment = {**found.environment(), "MAKEFLAGS": ""}
-    for command in ([*makemake, *inet, *includes], make):
+    for command in (makemake_command(found, "--make-so", "-o", "sattcp"), make):
         # Standard output may be a CSV stream.
         done = subprocess.run(command, cwd=project.SOURCE, env=environment, stdout=sys.stderr)
         if done.returncode != 0:

@@ -44,8 +44,10 @@ class Run:
 
 
 class Simulator:
-    def __init__(self, found: Installation) -> None:
+    def __init__(self, found: Installation, program: Sequence[str] = ()) -> None:
+        """`program` stands in for opp_run with the library, as another build of the models does."""
         self.installation = found
+        self._program = program or [str(found.opp_run), "-l", str(project.SOURCE / "sattcp")]
 
     @classmethod
     def ready(cls) -> "Simulator":
@@ -58,8 +60,7 @@ class Simulator:
         inet = self.installation.inet
         images = [self.installation.omnetpp / "images", inet / "images"]
         command = [
-            str(self.installation.opp_run),
-            *("-l", str(project.SOURCE / "sattcp")),
+            *self._program,
             *("-n", f"{project.NED};{inet / 'src'}"),
             f"--image-path={';'.join(map(str, images))}",
         ]
@@ -109,6 +110,8 @@ class Simulator:
 
 def _cause(output: str, status: int) -> str:
     if match := _COMPLAINT.search(output):
+        return match[1]
+    if match := re.search(r"^SUMMARY: (.*)", output, re.M):  # a sanitizer's
         return match[1]
     if status < 0:
         return f"opp_run was ended by {signal.Signals(-status).name}"

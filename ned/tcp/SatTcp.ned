@@ -125,6 +125,7 @@ simple SatTcp extends Tcp
         bool bicFastConvergence = default(true);
 
         double highspeedLowWindow = default(38);
+        double highspeedLowLossRate = default(1e-3);
         double highspeedHighWindow = default(83000);
         double highspeedHighLossRate = default(1e-7);
         double highspeedHighDecrease = default(0.1);

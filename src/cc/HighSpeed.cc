@@ -24,9 +24,8 @@ double HighSpeed::increasePerWindow(double window) const
     if (window <= settings.lowWindow)
         return 1;
     // §5: on log-log axes the response function runs straight from standard TCP's to the target.
-    const double lowLossRate = 1.5 / (settings.lowWindow * settings.lowWindow);
     const double lossRate =
-        lowLossRate * std::pow(settings.highLossRate / lowLossRate, progress(window));
+        settings.lowLossRate * std::pow(settings.highLossRate / settings.lowLossRate, progress(window));
     const double b = decrease(window);
     return std::max(window * window * lossRate * 2 * b / (2 - b), 1.0);
 }

@@ -7,6 +7,7 @@ namespace sattcp {
 /// Windows are in segments.
 struct HighSpeedSettings {
     double lowWindow = 38;
+    double lowLossRate = 1e-3;
     double highWindow = 83000;
     double highLossRate = 1e-7;
     double highDecrease = 0.1;

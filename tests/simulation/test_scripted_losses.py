@@ -1,8 +1,10 @@
-"""Every variant against scripted faults. The client stops the run at any wrong or extra byte."""
+"""Every variant, and the proxy, against scripted faults. The client stops the run at any wrong or extra byte."""
 
 import numpy as np
 import pytest
 from support import MSS
+
+from sattcp import variants
 
 SIZE = 200 * MSS
 RTT = 0.5
@@ -20,22 +22,39 @@ def config(request):
     return request.param
 
 
-def test_no_loss(simulate, variant):
-    run = simulate(variant)
+@pytest.fixture(params=[*variants.all_variants(), "proxy"])
+def sender(request, simulate):
+    """Runs a scenario with one variant at the server, or with the proxy as the satellite's sender."""
+
+    def run(settings=None, config="plain"):
+        if request.param != "proxy":
+            return simulate(request.param, settings, config=config)
+        if config != "plain":
+            config = "plain"
+            settings = {**settings, "*.gateway.bufferSize": "60000B"}  # a proxy that fills up
+        outcome = simulate("sack", {**(settings or {}), "*.split": True}, config=config)
+        outcome.sender = "gateway.satelliteLeg"
+        return outcome
+
+    return run
+
+
+def test_no_loss(sender):
+    run = sender()
     assert_complete(run)
     assert run.retransmitted() == []
 
 
-def test_one_loss(simulate, variant, config):
-    run = simulate(variant, {DOWN + "lostSegments": [20]}, config=config)
+def test_one_loss(sender, config):
+    run = sender({DOWN + "lostSegments": [20]}, config=config)
     assert_complete(run)
     assert run.retransmitted() == [20]
     assert (run["fast_recoveries"], run["timeouts"]) == (1, 0)
 
 
-def test_several_in_a_window(simulate, variant, config):
+def test_several_in_a_window(sender, config):
     settings = {DOWN + "lostSegments": [30, 32, 34], "**.tcp.rtoMin": "3s"}
-    run = simulate(variant, settings, config=config)
+    run = sender(settings, config=config)
     assert_complete(run)
     assert run.retransmitted() == [30, 32, 34]
     assert (run["fast_recoveries"], run["timeouts"]) == (1, 0)
@@ -55,56 +74,56 @@ def test_newreno_gives_way_to_the_timer_in_a_long_recovery(simulate):
     assert simulate("sack", settings)["timeouts"] == 0
 
 
-def test_lost_retransmission(simulate, variant):
-    run = simulate(variant, {DOWN + "lostSegments": [20, 20]})
+def test_lost_retransmission(sender):
+    run = sender({DOWN + "lostSegments": [20, 20]})
     assert_complete(run)
     assert run.retransmitted() == [20, 20]
     assert (run["fast_recoveries"], run["timeouts"]) == (1, 1)
 
 
-def test_last_segments_lost(simulate, variant, config):
-    run = simulate(variant, {DOWN + "lostSegments": [199, 200]}, config=config)
+def test_last_segments_lost(sender, config):
+    run = sender({DOWN + "lostSegments": [199, 200]}, config=config)
     assert_complete(run)
     assert run.retransmitted() == [199, 200]
     assert (run["fast_recoveries"], run["timeouts"]) == (0, 1)
 
 
-def test_syn_lost(simulate, variant):
-    run = simulate(variant, {UP + "lostPackets": [1, 2], "**.tcp.rtoInitial": "3s"})
+def test_syn_lost(sender):
+    run = sender({UP + "lostPackets": [1, 2], "**.tcp.rtoInitial": "3s"})
     assert_complete(run)
-    assert run.times("retransmission", "client") == [3, 9]
+    assert run.times("retransmission", "client[0]") == [3, 9]
     assert run.retransmitted() == []
 
 
-def test_syn_ack_lost(simulate, variant):
-    run = simulate(variant, {DOWN + "lostPackets": [1]})
+def test_syn_ack_lost(sender):
+    run = sender({DOWN + "lostPackets": [1]})
     assert_complete(run)
     assert run.retransmitted() == [0]
 
 
-def test_request_lost(simulate, variant):
-    run = simulate(variant, {UP + "lostSegments": [1]})
+def test_request_lost(sender):
+    run = sender({UP + "lostSegments": [1]})
     assert_complete(run)
-    assert run.retransmitted("client") == [1]
+    assert run.retransmitted("client[0]") == [1]
     assert run.retransmitted() == [0]  # the request was also the handshake's last ACK
 
 
-def test_servers_fin_lost(simulate, variant):
-    run = simulate(variant, {DOWN + "lostFins": 2})
+def test_servers_fin_lost(sender):
+    run = sender({DOWN + "lostFins": 2})
     assert_complete(run)
     assert run["timeouts"] == 2
     assert set(run.retransmitted()) <= {200, 201}  # 201 is a FIN without data
 
 
-def test_clients_fin_lost(simulate, variant):
-    run = simulate(variant, {UP + "lostFins": 1})
+def test_clients_fin_lost(sender):
+    run = sender({UP + "lostFins": 1})
     assert_complete(run)
-    assert len(run.times("retransmission", "client")) == 1
+    assert len(run.times("retransmission", "client[0]")) == 1
     assert run.retransmitted() == []
 
 
-def test_acks_lost(simulate, variant):
-    run = simulate(variant, {UP + "lostPackets": list(range(8, 150, 3))})
+def test_acks_lost(sender):
+    run = sender({UP + "lostPackets": list(range(8, 150, 3))})
     assert_complete(run)
     assert run.retransmitted() == []
 
@@ -116,9 +135,9 @@ def test_whole_window_of_acks_lost(simulate):
     assert run.retransmitted() == [1]
 
 
-def test_slight_reordering_is_no_loss(simulate, variant):
+def test_slight_reordering_is_no_loss(sender):
     two_packets = f"{2.5 * 1507 * 8 / 2e6}s"
-    run = simulate(variant, {DOWN + "delayedPackets": [30], DOWN + "extraDelay": two_packets})
+    run = sender({DOWN + "delayedPackets": [30], DOWN + "extraDelay": two_packets})
     assert_complete(run)
     assert run.retransmitted() == []
 
@@ -130,9 +149,9 @@ def test_heavy_reordering_costs_one_retransmission(simulate):
     assert run.retransmitted() == [28]
 
 
-def test_outage(simulate, variant):
+def test_outage(sender):
     outage = {"*.satellite.*.outageStart": "2.5s", "*.satellite.*.outageDuration": "20s"}
-    run = simulate(variant, {**outage, "**.adalrTimeoutExtension": "0s"})
+    run = sender({**outage, "**.adalrTimeoutExtension": "0s"})
     assert_complete(run)
     gaps = np.diff(run.times("retransmissionTimeout"))
     assert len(gaps) >= 3
@@ -140,9 +159,9 @@ def test_outage(simulate, variant):
     assert len(set(run.retransmitted()[: len(gaps) + 1])) == 1
 
 
-def test_endless_outage_is_an_unfinished_run(simulate, variant):
+def test_endless_outage_is_an_unfinished_run(sender):
     outage = {"*.satellite.*.outageStart": "2.5s", "*.satellite.*.outageDuration": "1000h"}
-    run = simulate(variant, {**outage, "**.tcp.retransmissionLimit": 6})
+    run = sender({**outage, "**.tcp.retransmissionLimit": 6})
     assert run["finished"] == 0
     assert run["timeouts"] == 6
     assert "download_time" not in run.metrics
@@ -150,7 +169,7 @@ def test_endless_outage_is_an_unfinished_run(simulate, variant):
 
 def test_unanswered_syn_is_an_unfinished_run(simulate):
     run = simulate("sack", {"*.packetErrorRate": 1, "**.tcp.retransmissionLimit": 3})
-    assert run.times("retransmission", "client") == [1, 3, 7]
+    assert run.times("retransmission", "client[0]") == [1, 3, 7]
     assert (run["finished"], run["delivered"]) == (0, 0)
 
 

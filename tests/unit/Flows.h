@@ -24,6 +24,18 @@ inline Ack ackOf(double segments, std::optional<Seconds> rtt = std::nullopt)
     return {segments * SMSS, segments * SMSS, rtt};
 }
 
+inline Ack roundStart(std::optional<Seconds> rtt)
+{
+    return {SMSS, SMSS, rtt, true};
+}
+
+inline double windowAfterLoss(CongestionControl& law, double window)
+{
+    Flow flow = flowWith(window, 2);
+    law.onLoss(flow);
+    return flow.cwndInSegments();
+}
+
 /// How many segments cwnd grows by when the engine hands the law one ACK.
 inline double growth(CongestionControl& law, Flow& flow, const Ack& ack = ackOf(1))
 {

@@ -4,6 +4,7 @@
 
 #include "SenderRig.h"
 #include "cc/Adalr.h"
+#include "cc/Reno.h"
 
 namespace sattcp::testing {
 namespace {
@@ -74,6 +75,20 @@ TEST(NewReno, WindowUpdatesAreNoDuplicates)
         rig.window += SenderRig::SEGMENT;
         EXPECT_EQ(rig.ack(0), Segments{});
     }
+}
+
+TEST(ClassicReno, AnyNewAckEndsTheRecoveryAndTheNextLossHalvesAgain) // 0 and 4 are lost
+{
+    SenderRig rig(SenderRig::settingsFor(false, 20), std::make_unique<Reno>(true));
+    rig.write(100);
+    for (int i = 0; i < 3; ++i)
+        rig.ack(0);
+    EXPECT_EQ(rig.ack(4), Segments{});
+    EXPECT_EQ(rig.cwnd(), 10);
+    rig.ack(4);
+    rig.ack(4);
+    EXPECT_EQ(rig.ack(4), Segments{4});
+    EXPECT_EQ(rig.ssthresh(), 5);
 }
 
 TEST(Sack, RepairsSeveralLossesInOneRoundWithOneReduction)

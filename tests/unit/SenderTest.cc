@@ -115,6 +115,23 @@ TEST(FlowControl, NagleHoldsASmallSegmentUntilTheAck)
     EXPECT_EQ(rig.ack(1), Segments{1});
 }
 
+TEST(Pacing, SpreadsTheWindowOverTheRttAtItsGain)
+{
+    for (const auto& [ssthresh, gain] : {std::pair(MAX_WINDOW, 2.0), std::pair(2000.0, 1.2)}) {
+        SenderSettings settings = SenderRig::settingsFor(true);
+        settings.pacing.enabled = true;
+        settings.initialSsthresh = ssthresh;
+        SenderRig rig(settings);
+        EXPECT_EQ(rig.write(100), Segments{0});
+        for (Offset segment = 1; segment < 10; ++segment) {
+            EXPECT_EQ(rig.expire(), Segments{segment});
+            EXPECT_NEAR(rig.now, static_cast<double>(segment) * 0.5 / (10 * gain), 1e-9);
+        }
+        EXPECT_EQ(rig.expire(), Segments{}); // cwnd still holds
+        EXPECT_EQ(rig.sender.deadline(), 1.5);
+    }
+}
+
 TEST(Persist, ProbesAtDoublingIntervalsForAsLongAsThePeerAnswers)
 {
     SenderRig rig = sackRig();

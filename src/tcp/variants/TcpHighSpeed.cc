@@ -9,6 +9,7 @@ class TcpHighSpeed : public SatTcpAlgorithm {
     {
         HighSpeedSettings settings;
         settings.lowWindow = checkedPar(tcp(), "highspeedLowWindow", 2);
+        settings.lowLossRate = checkedPar(tcp(), "highspeedLowLossRate", ABOVE_ZERO, 1);
         settings.highWindow = checkedPar(tcp(), "highspeedHighWindow", settings.lowWindow + 1);
         settings.highLossRate = checkedPar(tcp(), "highspeedHighLossRate", ABOVE_ZERO, 1);
         settings.highDecrease = checkedPar(tcp(), "highspeedHighDecrease", ABOVE_ZERO, 0.5);
