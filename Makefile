@@ -12,7 +12,7 @@ CXX_FILES = $(shell find src tests benchmarks -name '*.cc' -o -name '*.h')
 JOBS = $(shell getconf _NPROCESSORS_ONLN)
 
 # The studies whose figures include time series.
-SERIES_STUDIES := ftp-ideal ftp-terrestrial-delay ftp-link-rate ftp-congestion
+SERIES_STUDIES := ftp-ideal ftp-terrestrial-delay ftp-link-rate ftp-congestion split-error-free
 
 .PHONY: all library demo gui test test-unit test-python lint bench-engine crosscheck reference clean
 
@@ -77,6 +77,8 @@ bench-engine:
 # Runs every study in full, stores the results, and rewrites the tables and figures of the docs.
 reference: all
 	$(SATTCP) run $(SERIES_STUDIES) --time-series 5s
+	$(SATTCP) run aliad-startup --time-series 250ms
+	$(SATTCP) run aliad-loss --time-series 2s
 	$(SATTCP) run all
 	$(BIN)/python -m sattcp.reference all
 	$(BIN)/python docs/refresh.py

@@ -19,19 +19,33 @@ def _tidy(file: Path, flags: list[str]) -> bool:
     return done.returncode == 0
 
 
+def _one_unit(folder: Path) -> Path:
+    """A file that includes a folder's sources, so that the slow headers are read once."""
+    unit = project.OUT / "tidy" / ("-".join(folder.relative_to(project.ROOT).parts) + ".cc")
+    unit.parent.mkdir(parents=True, exist_ok=True)
+    lines = [f'#include "{file}" // NOLINT\n' for file in sorted(folder.glob("*.cc"))]
+    unit.write_text("".join(lines))
+    return unit
+
+
 def main() -> None:
     flags = ["-Isrc"]
-    files = [file for folder in PLAIN_FOLDERS for file in (project.ROOT / folder).glob("*.cc")]
-    bound = sorted(set(project.SOURCE.rglob("*.cc")) - set(files))
+    plain = [project.ROOT / folder for folder in PLAIN_FOLDERS]
+    bound = sorted({file.parent for file in project.SOURCE.rglob("*.cc")} - set(plain))
+    files = [_one_unit(folder) for folder in plain]
+    if subprocess.run(["pkg-config", "--exists", "ns3-core"]).returncode == 0:
+        files.append(_one_unit(project.ROOT / "benchmarks" / "crosscheck"))
+    else:
+        print("!!! clang-tidy SKIPPED benchmarks/crosscheck: ns-3 is not installed")
     try:
         found = installation.find()
         flags += ["-isystem", str(found.omnetpp / "include"), "-isystem", str(found.inet / "src")]
-        files += bound
+        files += map(_one_unit, bound)
     except NotInstalledError as error:
-        print(f"!!! clang-tidy SKIPPED {len(bound)} FILES: {error}")
+        print(f"!!! clang-tidy SKIPPED {len(bound)} FOLDERS: {error}")
     with ThreadPoolExecutor(build.usable_cores()) as pool:
         failed = list(pool.map(lambda file: _tidy(file, flags), files)).count(False)
-    print(f"clang-tidy: {len(files)} files, {failed} with findings")
+    print(f"clang-tidy: {len(files)} folders, {failed} with findings")
     sys.exit(1 if failed else 0)
 
 

@@ -22,7 +22,6 @@ from sattcp import (
     studies,
     tables,
     tidy,
-    variants,
 )
 
 DOCS = project.ROOT / "docs"
@@ -54,12 +53,10 @@ def _table(kind: str, arguments: list[str]) -> pd.DataFrame:
     if kind == "overview":
         return tables.overview(table, names)
     metric, across = names
-    runs = tidy.whole_runs(table)
+    runs = tidy.flow_groups(table) if table["flow"].notna().all() else tidy.whole_runs(table)
     if kind == "means":
         return _grid(runs, metric, across, metrics.metric(metric).scale)
-    column, _, base = (baseline or "variant").partition(":")
-    pairs = {name: base for name in runs[column].unique() if base and name != base}
-    gains = stats.paired_improvements(runs, pairs or variants.baselines(), column)
+    gains = stats.improvements_over(runs, dict([baseline.split(":")]) if baseline else {})
     return _grid(gains, metric, across, 1)
 
 

@@ -74,7 +74,9 @@ class Outcome:
         file = self.folder / VECTOR_FILE
         if not file.exists():
             return []
-        raw = scave.read([file], f'module =~ "*.{host or self.sender}.**" AND name =~ "{name}:vector"')
+        raw = scave.read(
+            [file], f'module =~ "*.{host or self.sender}.**" AND name =~ "{name}:vector"'
+        )
         vectors = [] if raw.empty else raw[raw["type"] == "vector"].itertuples()
         return [pair for row in vectors for pair in zip(row.vectime, row.vecvalue, strict=True)]
 

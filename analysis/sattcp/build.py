@@ -56,7 +56,17 @@ def ensure_built(found: Installation) -> None:
 def makemake_command(found: Installation, *target: str) -> list[str]:
     """Writes the Makefile for the sources in the current folder. `target` says what to link."""
     inet = [f"-KINET_PROJ={found.inet}", "-DINET_IMPORT", "-L$(INET_PROJ)/src", "-lINET$(D)"]
-    return ["opp_makemake", "-f", "--deep", "-O", "out", *target, *inet, "-I.", "-I$(INET_PROJ)/src"]
+    return [
+        "opp_makemake",
+        "-f",
+        "--deep",
+        "-O",
+        "out",
+        *target,
+        *inet,
+        "-I.",
+        "-I$(INET_PROJ)/src",
+    ]
 
 
 def _compile(found: Installation) -> None:

@@ -15,7 +15,7 @@ if sys.version_info >= (3, 11):
 else:
     import tomli as tomllib
 
-Kind = Literal["values", "improvement", "flows", "series"]
+Kind = Literal["values", "improvement", "flows", "series", "scatter"]
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,8 @@ class FigureSpec:
     @property
     def name(self) -> str:
         kind = [] if self.kind == "values" else [self.kind]
-        return "-".join([self.metric, *kind, *map(str, self.where.values())])
+        fixed = [str(value) for name, value in self.where.items() if name != "seed"]
+        return "-".join([self.metric, *kind, *fixed])
 
 
 def for_study(study: Study, table: pd.DataFrame) -> list[FigureSpec]:

@@ -52,6 +52,7 @@ _CONDITIONS = {
     "per": "Packet error rate",
     "sack": "SACK",
     "delayed_ack": "Delayed ACK",
+    "file_kb": "File size (kB)",
     "file_mb": "File size (MB)",
     "rtt_ms": "RTT (ms)",
     "time": "Time (s)",

@@ -7,7 +7,7 @@ import matplotlib as mpl
 import pandas as pd
 from matplotlib.figure import Figure
 
-from sattcp import figure_specs, figures, results, stats
+from sattcp import figure_data, figure_specs, figures, results, stats
 from sattcp.studies import Study
 
 FORMATS = ("png", "pdf")
@@ -19,7 +19,7 @@ def draw_all(
     """Each figure that has data, with its name."""
     for spec in figure_specs.for_study(study, table):
         source = series if spec.kind == "series" else table
-        if source is not None and not figures.select(source, spec).empty:
+        if source is not None and not figure_data.select(source, spec).empty:
             yield f"{study.name}-{spec.name}", figures.draw(source, spec)
 
 

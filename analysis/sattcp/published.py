@@ -1,18 +1,25 @@
 """The numbers that the papers print, in our names and units."""
 
+import math
+
 import pandas as pd
 
 from sattcp import metrics, project, stats, tables, tidy
 
-_METRICS = {"link_utilization": "utilization", "throughput": "goodput"}
+_METRICS = {
+    "link_utilization": "utilization",
+    "throughput": "goodput",
+    "throughput_per_flow": "goodput_per_flow",
+    "max_throughput": "goodput",
+}
 _SCALES = {"percent": 0.01, "bytes/s": 8.0, "kb/s": 1e3}
 
 
-def _typed(text: str) -> float | str:
-    try:
-        return float(text)
-    except ValueError:
-        return text
+def _typed(text: str | None, ours: "pd.Series[float]") -> float | str:
+    """A stated condition, in the type of our column. One that a paper leaves open matches none."""
+    if text in (None, "unstated"):
+        return math.nan
+    return float(str(text)) if pd.api.types.is_numeric_dtype(ours) else str(text)
 
 
 def values(table: pd.DataFrame) -> pd.DataFrame:
@@ -25,7 +32,7 @@ def values(table: pd.DataFrame) -> pd.DataFrame:
         stated["variant"] = row["variant"]
         records.append(
             {
-                **{name: _typed(stated.get(name, "nan")) for name in tidy.conditions(table)},
+                **{name: _typed(stated.get(name), table[name]) for name in tidy.conditions(table)},
                 "metric": _METRICS.get(row["metric"], row["metric"]),
                 "published": row["value"] * _SCALES.get(row["unit"], 1.0),
                 "where": f"{row['paper']}, {row['where']}",

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from sattcp import installation, project, results, studies, tidy
+from sattcp import figure_data, figure_specs, installation, project, results, studies, tidy
 from sattcp.errors import SattcpError
 
 REFERENCE_FORMAT = 1
@@ -71,7 +71,7 @@ def save(
     study: str, table: pd.DataFrame, series: pd.DataFrame | None, folder: Path = project.REFERENCE
 ) -> None:
     _write(table, folder / f"{study}.csv", digits=8)
-    if series is not None:
+    if series is not None and not series.empty:
         _write(series, folder / f"{study}.series.csv", digits=5)
     describe = ["git", "describe", "--always", "--dirty"]
     commit = subprocess.run(describe, cwd=project.ROOT, capture_output=True, text=True).stdout
@@ -85,10 +85,19 @@ def save(
     (folder / _MANIFEST).write_text(json.dumps(content, indent=2) + "\n", encoding="utf-8")
 
 
+def drawn_rows(study: studies.Study, table: pd.DataFrame, series: pd.DataFrame) -> pd.DataFrame:
+    """The part of the time series that the study's figures show. The whole is too large to keep."""
+    specs = [spec for spec in figure_specs.for_study(study, table) if spec.kind == "series"]
+    indices = {index for spec in specs for index in figure_data.select(series, spec).index}
+    return series.loc[sorted(indices)]
+
+
 def _main(names: list[str]) -> None:
     for study in studies.select(names):
-        series = results.load_series(study.name) if results.has_series(study.name) else None
-        save(study.name, results.load(study.name), series)
+        table, series = results.load(study.name), None
+        if results.has_series(study.name):
+            series = drawn_rows(study, table, results.load_series(study.name))
+        save(study.name, table, series)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import numpy.typing as npt
 import pandas as pd
 import scipy.stats
 
-from sattcp import metrics, tidy
+from sattcp import metrics, tidy, variants
 
 CONFIDENCE = 0.95
 
@@ -65,6 +65,15 @@ def paired_improvements(
     sign = pairs["metric"].map(lambda name: 1 if metrics.metric(name).higher_is_better else -1)
     change = 100 * sign * (pairs["value"] / pairs["baseline_value"] - 1)
     return pairs.assign(value=change + 0.0, unit="%")[list(table.columns)]
+
+
+def improvements_over(table: pd.DataFrame, baseline: Mapping[str, str]) -> pd.DataFrame:
+    """Over one value of a condition, given as {condition: value}, or else each variant's own."""
+    if not baseline:
+        return paired_improvements(table, variants.baselines())
+    [(column, base)] = baseline.items()
+    others = [name for name in table[column].unique() if name != base]
+    return paired_improvements(table, dict.fromkeys(others, base), column)
 
 
 def unfinished(table: pd.DataFrame) -> pd.DataFrame:

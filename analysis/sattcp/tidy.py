@@ -35,6 +35,14 @@ def single_flows(table: pd.DataFrame) -> pd.DataFrame:
     return table[table["flow"].notna()]
 
 
+def flow_groups(table: pd.DataFrame) -> pd.DataFrame:
+    """Means over those flows of a run that no condition tells apart: they are one sample."""
+    flows = single_flows(table)
+    keys = [name for name in flows.columns if name not in ("flow", "value")]
+    groups = flows.groupby(keys, dropna=False, sort=False)
+    return in_order(groups.agg(flow=("flow", "min"), value=("value", "mean")).reset_index())
+
+
 def in_order(table: pd.DataFrame) -> pd.DataFrame:
     columns = ["study", *conditions(table), *(name for name in _TRAILING if name in table)]
     return table[columns].reset_index(drop=True)

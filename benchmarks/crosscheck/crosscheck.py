@@ -7,11 +7,10 @@ from dataclasses import dataclass, field
 
 import click
 import peers
-from tabulate import tabulate
-
 from sattcp import build, compare, tidy
 from sattcp.errors import SattcpError
 from sattcp.simulator import Simulator
+from tabulate import tabulate
 
 DURATION = 600
 TOLERANCE = 0.15
@@ -65,7 +64,9 @@ RIVALS = {
 }
 
 
-def ours(simulator: Simulator, name: str, link: Link, seeds: int, settings: dict[str, str]) -> float:
+def ours(
+    simulator: Simulator, name: str, link: Link, seeds: int, settings: dict[str, str]
+) -> float:
     scenario = compare.Scenario(
         down=link.rate,
         up=link.rate,
@@ -80,7 +81,9 @@ def ours(simulator: Simulator, name: str, link: Link, seeds: int, settings: dict
     return float(runs.loc[runs["metric"] == "goodput", "value"].mean())
 
 
-def theirs(peer: peers.Peer | None, name: str | None, link: Link, seeds: int) -> tuple[float | None, str]:
+def theirs(
+    peer: peers.Peer | None, name: str | None, link: Link, seeds: int
+) -> tuple[float | None, str]:
     """The peer's mean, and its cell of the table."""
     if peer is None or name is None:
         return None, "not run"
@@ -126,7 +129,9 @@ def main(names: tuple[str, ...], seeds: int) -> None:
                 row.append(judged(ours(simulator, name, link, seeds, rival.as_peers), others))
             rows.append(row + [""] * (5 - len(row)))
         headers = ["Variant", "ns-2", "ns-3", "sattcp", "With the peers' constants"]
-        print(f"{link}:\n\n{tabulate(rows, headers, 'github', disable_numparse=True)}\n", flush=True)
+        print(
+            f"{link}:\n\n{tabulate(rows, headers, 'github', disable_numparse=True)}\n", flush=True
+        )
 
 
 if __name__ == "__main__":

@@ -23,7 +23,8 @@ $simulator link-lossmodel $errors $gateway $client
 
 set sender [new Agent/TCP/Linux]
 $sender set packetSize_ $mss
-$sender set window_ 30000
+# Ample, but finite: Linux's Hybla sends all of it at once, and ns-2 then takes minutes.
+$sender set window_ [expr {int(4 * ($rate * $rtt / 12000 + $buffer))}]
 $sender set timestamps_ true
 set receiver [new Agent/TCPSink/Sack1]
 $receiver set ts_echo_rfc1323_ true

@@ -25,7 +25,8 @@ double HighSpeed::increasePerWindow(double window) const
         return 1;
     // §5: on log-log axes the response function runs straight from standard TCP's to the target.
     const double lossRate =
-        settings.lowLossRate * std::pow(settings.highLossRate / settings.lowLossRate, progress(window));
+        settings.lowLossRate *
+        std::pow(settings.highLossRate / settings.lowLossRate, progress(window));
     const double b = decrease(window);
     return std::max(window * window * lossRate * 2 * b / (2 - b), 1.0);
 }

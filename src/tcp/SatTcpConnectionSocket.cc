@@ -42,10 +42,11 @@ void SatTcpConnection::process_CLOSE(Event& event, inet::TcpCommand *command, cM
 {
     delete command;
     delete message;
-    if (fsm.getState() == TCP_S_INIT)
+    // TcpSocket closes a second time if the peer's FIN crosses its first CLOSE.
+    if (fsm.getState() == TCP_S_INIT || state->send_fin) {
+        event = TCP_E_IGNORE;
         return;
-    if (state->send_fin)
-        throw cRuntimeError(tcpMain, "CLOSE on a connection that is already closing");
+    }
     state->send_fin = true;
     if (receiver) {
         algorithm().sender().close();

@@ -36,7 +36,9 @@ def test_newer_format_is_refused(tmp_path):
 def test_each_published_value_that_we_measure_is_matched_once(study):
     table = reference.load(study)
     theirs = published.values(table)
-    assert len(published.beside(table)) == theirs["metric"].isin(table["metric"]).sum()
+    measured = theirs[theirs["metric"].isin(table["metric"])]
+    unplaced = 1 if study == "aliad-loss" else 0  # the paper does not say at which error rate
+    assert len(published.beside(table)) == len(measured) - unplaced
 
 
 def test_each_folder_of_studies_has_a_notebook():

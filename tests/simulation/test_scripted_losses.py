@@ -1,10 +1,9 @@
-"""Every variant, and the proxy, against scripted faults. The client stops the run at any wrong or extra byte."""
+"""Every variant, and the proxy, against scripted faults. The client checks every byte."""
 
 import numpy as np
 import pytest
-from support import MSS
-
 from sattcp import variants
+from support import MSS
 
 SIZE = 200 * MSS
 RTT = 0.5
@@ -24,7 +23,7 @@ def config(request):
 
 @pytest.fixture(params=[*variants.all_variants(), "proxy"])
 def sender(request, simulate):
-    """Runs a scenario with one variant at the server, or with the proxy as the satellite's sender."""
+    """Runs a scenario with a variant at the server, or with the proxy sending over the link."""
 
     def run(settings=None, config="plain"):
         if request.param != "proxy":
@@ -56,7 +55,10 @@ def test_several_in_a_window(sender, config):
     settings = {DOWN + "lostSegments": [30, 32, 34], "**.tcp.rtoMin": "3s"}
     run = sender(settings, config=config)
     assert_complete(run)
-    assert run.retransmitted() == [30, 32, 34]
+    # A sender that has run out of data may add one rescue retransmission (RFC 6675 NextSeg rule 4).
+    resent = run.retransmitted()
+    assert resent[:3] == [30, 32, 34]
+    assert len(resent) == 3 or (len(resent) == 4 and resent[3] > 60)
     assert (run["fast_recoveries"], run["timeouts"]) == (1, 0)
 
 

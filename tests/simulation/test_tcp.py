@@ -109,6 +109,13 @@ def test_persist_timer_outlives_a_lost_window_update(simulate, variant):
     assert np.diff(run.times("windowProbe")) == pytest.approx([2, 4, 8])
 
 
+def test_both_ends_may_close_at_once(simulate):
+    """The client's FIN rides on its request, so the server hears of it as it closes itself."""
+    settings = {"**.halfCloses": True, "**.requestSize": "20000B"}
+    run = simulate("sack", settings)
+    assert (run["finished"], run["delivered"]) == (1, 200 * MSS)
+
+
 def test_receiver_discards_what_adalr_sends_beyond_the_window(simulate):
     settings = {"**.fileSize": "2MB", "**.checkContent": True, "**.downlink.lostSegments": [1100]}
     adalr = simulate("adalr-sack", settings, config="thesis-path")

@@ -1,0 +1,102 @@
+"""Seeded random scenarios, under AddressSanitizer and UBSan. `--scenarios N` sets their number."""
+
+import fcntl
+import random
+import shutil
+import subprocess
+
+import pytest
+from sattcp import build, project, variants
+from sattcp.simulator import Simulator
+from support import HERE, simulate_in
+
+VARIANTS = list(variants.all_variants())
+FOLDER = project.OUT / "sanitized"
+PROGRAM = FOLDER / "sattcp-sanitized"
+SANITIZERS = "-fsanitize=address,undefined -fno-sanitize-recover=all"
+
+
+def pytest_generate_tests(metafunc):
+    if "seed" in metafunc.fixturenames:
+        metafunc.parametrize("seed", range(metafunc.config.getoption("--scenarios")))
+
+
+@pytest.fixture(scope="session")
+def sanitized(simulator):
+    """Our models as a program of their own, with the sanitizers' runtime linked in."""
+    found = simulator.installation
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    with (project.OUT / "sanitized.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        for stale in FOLDER.rglob("*.cc"):
+            if not (project.SOURCE / stale.relative_to(FOLDER)).exists():
+                stale.unlink()
+        built = shutil.ignore_patterns("Makefile", "libsattcp*")
+        shutil.copytree(project.SOURCE, FOLDER, dirs_exist_ok=True, ignore=built)
+        makemake = build.makemake_command(found, "-o", PROGRAM.name, "-u", "Cmdenv", "-P", ".")
+        flags = [f"CFLAGS_RELEASE=-O1 -DNDEBUG=1 -g1 {SANITIZERS}", f"LDFLAGS_EXTRA={SANITIZERS}"]
+        for command in (makemake, ["make", f"-j{build.usable_cores()}", "MODE=release", *flags]):
+            subprocess.run(command, cwd=FOLDER, env=found.environment(), check=True)
+    options = f"UBSAN_OPTIONS=suppressions='{HERE / 'simulation' / 'ubsan.supp'}'"
+    return Simulator(found, program=["env", options, str(PROGRAM)])
+
+
+def scenario(seed):
+    """The settings, and the bytes that they must deliver. Each variant comes up in turn."""
+    pick = random.Random(seed)
+
+    def chance(share):
+        return pick.random() < share
+
+    mss = pick.choice([200, 536, 1460, 4000])
+    flows = pick.choice([1, 1, 2, 4])
+    settings = {
+        "*.server[*].tcp.variant": f'"{VARIANTS[seed % len(VARIANTS)]}"',
+        "*.split": seed // len(VARIANTS) % 2 == 1,
+        "*.gateway.*.tcp.variant": f'"{VARIANTS[(7 * seed + 3) % len(VARIANTS)]}"',
+        "*.gateway.bufferSize": f"{pick.choice([1000, 20000, 500000])}B",
+        "*.flows": flows,
+        "*.downlinkRate": pick.choice(["128kbps", "2Mbps", "50Mbps"]),
+        "*.uplinkRate": pick.choice(["32kbps", "2Mbps"]),
+        "*.rtt": pick.choice(["10ms", "250ms", "600ms", "1400ms"]),
+        "*.gatewayBuffer": pick.choice([2, 10, 100, 10000]),
+        "*.satellite.*.packetErrorRate": pick.choice([0, 0.005, 0.03, 0.12]),
+        "*.satellite.*.delayedPackets": pick.sample(range(1, 400), pick.choice([0, 5, 60])),
+        "*.satellite.*.extraDelay": pick.choice(["5ms", "200ms", "3s"]),
+        "*.satellite.*.outageStart": f"{pick.uniform(0, 8)}s",
+        "*.satellite.*.outageDuration": pick.choice(["0s", "0s", "0.5s", "40s"]),
+        "**.tcp.mss": mss,
+        "**.tcp.initialSequenceNumber": pick.choice([-1, 2**32 - pick.randrange(1, 50 * mss)]),
+        "**.tcp.delayedAcksEnabled": chance(0.5),
+        "**.tcp.sackSupport": chance(0.7),
+        "**.tcp.timestampSupport": chance(0.3),
+        "**.tcp.limitedTransmitEnabled": chance(0.7),
+        "**.tcp.nagleEnabled": chance(0.2),
+        "**.tcp.pacing": chance(0.3),
+        "**.tcp.renoClassicRecovery": chance(0.5),
+        "**.tcp.retransmissionLimit": 100,
+        "*.client[*].tcp.advertisedWindow": pick.choice([mss, 5 * mss + 17, 65535, 10**6]),
+        "*.client[*].tcp.useDataNotification": chance(0.3),
+        "**.readInterval": pick.choice(["0s", "50ms", "2s"]),
+        "**.requestSize": f"{pick.choice([100, 100, 20 * mss])}B",
+        "**.halfCloses": chance(0.3),
+        "sim-time-limit": "500000s",
+    }
+    if chance(0.3):
+        web = {"*.client[*].app[0].typename": '"WebClient"', "**.duration": "40s"}
+        objects = {"**.pipelining": chance(0.7), "**.objectCount": 4}
+        return settings | web | objects, flows * 2 * (10710 + 4 * 7758)
+    size = pick.choice([1, mss]) if chance(0.15) else pick.randrange(1, 400 * mss)
+    return settings | {"**.fileSize": f"{size}B"}, flows * size
+
+
+def test_every_byte_arrives_once_and_nothing_stalls(sanitized, tmp_path, seed):
+    settings, size = scenario(seed)
+    run = simulate_in(tmp_path / "run", sanitized, settings=settings, seed=seed)
+    assert (run["finished"], run["delivered"]) == (1, size), settings
+
+
+def test_program_is_instrumented(sanitized):
+    symbols = PROGRAM.read_bytes()
+    assert b"__asan_report_load" in symbols
+    assert b"__ubsan_handle" in symbols
