@@ -114,7 +114,10 @@ def plot(names: tuple[str, ...], results: Path) -> None:
     """Print the table of each study, and draw its figures as PNG and PDF."""
     from sattcp import plots, tables
 
-    for study in studies.select(names):
+    chosen = studies.select(names)
+    if studies.ALL in names:  # all that have been run
+        chosen = [study for study in chosen if (results / study.name).is_dir()] or chosen
+    for study in chosen:
         table, folder = plots.write(study, results)
         click.echo(f"{study.name}: {study.description}\n")
         click.echo(tables.as_text(tables.overview(table)))

@@ -16,7 +16,7 @@ CSV_COLUMNS = ["variant", "metric", "mean", "ci_low", "ci_high", "n", "unit"]
 _THESIS_TERRESTRIAL_RATE = 10e6
 _THESIS_TERRESTRIAL_DELAY = 0.01
 _VARIANT_KEY = "*.server[*].tcp.variant"
-_NO_VALUE = "noSuchParameter"
+_NO_VALUE = "1 +"  # fails as it is parsed, so also for a parameter that is read later
 
 
 @dataclass(frozen=True)

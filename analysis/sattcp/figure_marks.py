@@ -89,9 +89,9 @@ def draw_bars(
 
 
 def draw_points(
-    axis: Axes, rows: pd.DataFrame, _: pd.DataFrame, spec: FigureSpec, hues: list[Any]
+    axis: Axes, rows: pd.DataFrame, marks: pd.DataFrame, spec: FigureSpec, hues: list[Any]
 ) -> None:
-    """One metric against another, with an interval along each."""
+    """One metric against another, with an interval along each. No paper has `marks` for it."""
     for hue, runs in rows.groupby(spec.hue, sort=False):
         xs, ys = runs[spec.x] * metrics.metric(spec.x).scale, runs["value"]
         look = look_of(hue, hues)

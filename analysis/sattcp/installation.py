@@ -47,7 +47,7 @@ def settings_file() -> Path:
 
 def _setting(name: str) -> Found | None:
     file = settings_file()
-    parser = configparser.ConfigParser(interpolation=None)
+    parser = configparser.ConfigParser(interpolation=None, inline_comment_prefixes=("#", ";"))
     try:
         parser.read(file, encoding="utf-8-sig")
     except (configparser.Error, UnicodeDecodeError) as error:

@@ -55,6 +55,7 @@ def test_list_needs_no_simulator(bare):
         ("compare sack --size 1MB --duration 1s", ["not both"]),
         ("compare sack --set mss", ["KEY=VALUE"]),
         ("compare sack --set mss=${a=1,2}", ["one scenario"]),
+        ("compare sack --pep hibla", ["unknown variant", "hybla"]),
         ("compare sack --preset moon", ["thesis"]),
         ("compare sack", ["OMNeT++ 6.1.0 was not found"]),
     ],
@@ -89,6 +90,17 @@ def test_inet_root_wins_over_the_settings_file(bare, tmp_path):
     newer = folders_of_version(tmp_path / "b", inet=("0x0406", "0x00"))[-1]
     done = command("compare", "sack", env={**bare, "INET_ROOT": str(newer)})
     assert_refused(done, "is INET 4.6.0", "INET_ROOT")
+
+
+def test_settings_file_as_people_edit_it(bare, tmp_path):
+    _, omnetpp, _, inet = folders_of_version(tmp_path)
+    file = tmp_path / "config" / "sattcp" / "config.ini"
+    file.parent.mkdir(parents=True)
+    text = f'[paths]\r\nOMNETPP = "{omnetpp}"\r\ninet: {inet}  # built last week\r\n'
+    file.write_bytes(text.encode("utf-8-sig"))
+    report = command("doctor", env=bare).stdout
+    assert f"6.1.0 in {omnetpp} (from" in report
+    assert f"4.5.4 in {inet} (from" in report
 
 
 def test_damaged_settings_file_is_named(bare, tmp_path):

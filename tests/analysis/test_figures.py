@@ -2,7 +2,7 @@ import dataclasses
 
 import pandas as pd
 import pytest
-from sattcp import figure_specs, figures, plots, stats, studies
+from sattcp import figure_data, figure_specs, figures, plots, stats, studies
 from sattcp.errors import SattcpError
 from sattcp.figure_specs import FigureSpec
 from support import tidy_table
@@ -36,6 +36,20 @@ def test_published_value_stands_on_its_bar():
     axis = figures.draw(table, FigureSpec("download_time")).axes[0]
     marks = [line.get_xydata().tolist() for line in axis.lines if line.get_marker() == "D"]
     assert marks == [[[0, 470.1]], [[1, 360.6]]]  # Table 7.5
+
+
+def test_scatter_puts_one_metric_against_another():
+    delays = tidy_table({"sack": [0.1, 0.3]}, "queueing_delay").query("metric != 'finished'")
+    table = pd.concat([tidy_table({"sack": [1e6, 3e6]}, "goodput", "bit/s"), delays])
+    axis = figures.draw(table, FigureSpec("goodput", "scatter", x="queueing_delay")).axes[0]
+    assert axis.lines[0].get_xydata().tolist() == [[200, 2000]]  # ms and kbit/s
+
+
+def test_flows_of_one_run_are_one_sample():
+    run = tidy_table({"sack": [1000]}, "goodput", "bit/s").assign(role="rival")
+    table = pd.concat([run.assign(flow=flow, value=1000.0 * (flow + 1)) for flow in range(3)])
+    rows = figure_data.select(table, FigureSpec("goodput", "flows"))
+    assert rows["value"].tolist() == [2000]
 
 
 def test_figure_never_averages_over_a_condition():

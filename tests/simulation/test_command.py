@@ -61,6 +61,19 @@ def test_set_reaches_the_model():
     assert slow - fast == pytest.approx(2 * 0.6, abs=0.02)
 
 
+def test_set_reaches_a_parameter_that_is_read_late():
+    web = '*.client[*].app[0].typename="WebClient"'
+    rows = csv_of(f"sack --duration 1s --set {web} --set objectSize=100B")
+    assert rows.loc[("sack", "delivered"), "mean"] == 10710 + 15 * 100
+
+
+def test_pep_runs_its_variant_over_the_satellite():
+    scenario = "--per 1% --duration 30s --seeds 1"
+    plain, split = (csv_of(f"sack {scenario} {pep}")["mean"]["sack"] for pep in ("", "--pep hybla"))
+    assert split["goodput"] > 3 * plain["goodput"]
+    assert "proxy_buffer" in split
+
+
 @pytest.mark.parametrize(
     ("setting", "words"),
     [
