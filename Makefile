@@ -8,13 +8,13 @@ ENGINE_SOURCES := $(wildcard src/cc/*.cc src/recovery/*.cc)
 UNIT_OBJECTS := $(patsubst %.cc,out/unit/%.o,$(ENGINE_SOURCES) $(wildcard tests/unit/*.cc))
 UNIT_FLAGS := -std=c++17 -O1 -Wall -Wextra -Werror -Isrc -fsanitize=address,undefined \
 	-fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
-CXX_FILES = $(shell find src tests benchmarks -name '*.cc' -o -name '*.h')
+CXX_FILES = $(shell find src tests benchmarks examples -name '*.cc' -o -name '*.h')
 JOBS = $(shell getconf _NPROCESSORS_ONLN)
 
 # The studies whose figures include time series.
 SERIES_STUDIES := ftp-ideal ftp-terrestrial-delay ftp-link-rate ftp-congestion split-error-free
 
-.PHONY: all library demo gui test test-unit test-python lint bench-engine crosscheck reference clean
+.PHONY: all library demo gui test test-unit test-python lint test-slurm report bench-engine bench-load crosscheck reference clean
 
 all: $(SATTCP)
 	@$(BUILD)
@@ -85,6 +85,16 @@ reference: all
 
 clean:
 	rm -rf out src/Makefile src/libsattcp*
+
+report: $(SATTCP)
+	$(SATTCP) report
+
+bench-load: all
+	$(BIN)/python benchmarks/load_runs.py
+
+# Needs root, and Debian's slurmctld, slurmd, slurm-client, munge and iproute2.
+test-slurm: all .venv/test-extra
+	unshare --net --uts --pid --fork --mount-proc $(BIN)/pytest tests/slurm
 
 # Needs ns-2 or ns-3, which nothing else does.
 crosscheck: all

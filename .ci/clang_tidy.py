@@ -32,6 +32,7 @@ def main() -> None:
     flags = ["-Isrc"]
     plain = [project.ROOT / folder for folder in PLAIN_FOLDERS]
     bound = sorted({file.parent for file in project.SOURCE.rglob("*.cc")} - set(plain))
+    bound.append(project.ROOT / "examples" / "own-variant")
     files = [_one_unit(folder) for folder in plain]
     if subprocess.run(["pkg-config", "--exists", "ns3-core"]).returncode == 0:
         files.append(_one_unit(project.ROOT / "benchmarks" / "crosscheck"))

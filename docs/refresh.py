@@ -9,23 +9,25 @@ import re
 import sys
 from pathlib import Path
 
-import matplotlib as mpl
 import pandas as pd
 from sattcp import (
-    figures,
     metrics,
     plots,
     project,
     published,
     reference,
+    scorecard,
     stats,
     studies,
+    study_results,
     tables,
     tidy,
 )
 
 DOCS = project.ROOT / "docs"
-BLOCK = re.compile(r"(<!-- (published|means|gains|overview) (.*?) -->\n).*?(<!-- end -->)", re.S)
+BLOCK = re.compile(
+    r"(<!-- (scorecard|published|means|gains|overview) (.*?) -->\n).*?(<!-- end -->)", re.S
+)
 
 
 def _grid(table: pd.DataFrame, metric: str, across: str, scale: float) -> pd.DataFrame:
@@ -41,6 +43,8 @@ def _grid(table: pd.DataFrame, metric: str, across: str, scale: float) -> pd.Dat
 
 def _table(kind: str, arguments: list[str]) -> pd.DataFrame:
     """Arguments are names of metrics and conditions, and NAME=VALUE,... filters."""
+    if kind == "scorecard":
+        return scorecard.tally(scorecard.compute(study_results.open_results)).astype(str)
     table = reference.load(arguments[0])
     names = [word for word in arguments[1:] if "=" not in word]
     options = dict(word.split("=") for word in arguments[1:] if "=" in word)
@@ -76,8 +80,7 @@ def _draw(pages: list[Path]) -> None:
         table, series = reference.load(study.name), reference.load_series(study.name)
         for name, figure in plots.draw_all(study, table, series):
             if name in wanted:
-                with mpl.rc_context(figures.STYLE):
-                    figure.savefig(DOCS / "figures" / f"{name}.png", dpi=130)
+                (DOCS / "figures" / f"{name}.png").write_bytes(plots.as_png(figure))
 
 
 def main(check: bool) -> None:

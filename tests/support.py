@@ -7,21 +7,34 @@ import sys
 from pathlib import Path
 
 import pandas as pd
-from sattcp import scave, tidy
+from sattcp import project, scave, tidy
 from sattcp.simulator import SCALAR_FILE, VECTOR_FILE, Run, Setup
 
 HERE = Path(__file__).parent
 TEST_INI = HERE / "simulation" / "omnetpp.ini"
 MSS = 1460
+PROGRAM = Path(sys.executable).with_name("sattcp")
 
 
 def command(*arguments, env=None, cwd=None):
     """Runs the installed command as a user would."""
-    program = Path(sys.executable).with_name("sattcp")
     environment = {**os.environ, **(env or {})}
     return subprocess.run(
-        [program, *map(str, arguments)], capture_output=True, text=True, env=environment, cwd=cwd
+        [PROGRAM, *map(str, arguments)], capture_output=True, text=True, env=environment, cwd=cwd
     )
+
+
+def own_study(folder):
+    """An ini file with four short runs, in the study "mine". Lines added to it join that study."""
+    ini = folder / "my study" / "omnetpp.ini"
+    ini.parent.mkdir()
+    ini.write_text(
+        f"include {project.INI / 'common.ini'}\n"
+        '[Config mine]\ndescription = "Mine"\nrepeat = 2\n'
+        '*.server[*].tcp.variant = ${variant="sack", "cubic"}\n'
+        "*.packetErrorRate = 0.03\n**.fileSize = 300kB\n"
+    )
+    return ini
 
 
 def assert_refused(done, *words):

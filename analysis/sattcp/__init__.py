@@ -1,1 +1,19 @@
 """TCP over satellite links: runs the OMNeT++ studies and analyses their results."""
+
+from typing import TYPE_CHECKING
+
+from sattcp.errors import SattcpError
+
+if TYPE_CHECKING:
+    from sattcp.api import compare, load, plot, summarize
+
+__all__ = ["SattcpError", "compare", "load", "plot", "summarize"]
+
+
+def __getattr__(name: str) -> object:
+    """The build and `sattcp --help` import this package too, and must not wait for pandas."""
+    if name not in __all__:
+        raise AttributeError(f"module 'sattcp' has no attribute {name!r}")
+    from sattcp import api
+
+    return getattr(api, name)

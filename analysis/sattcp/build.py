@@ -1,6 +1,7 @@
 """Compiles the models in src/ against the user's OMNeT++ and INET. Standard library only."""
 
 import fcntl
+import hashlib
 import os
 import shutil
 import subprocess
@@ -11,8 +12,7 @@ from sattcp import installation, project
 from sattcp.errors import NotInstalledError, SattcpError
 from sattcp.installation import Installation
 
-LIBRARY = project.SOURCE / ("libsattcp.dylib" if sys.platform == "darwin" else "libsattcp.so")
-_STAMP = project.OUT / "built-against.txt"
+_SUFFIX = ".dylib" if sys.platform == "darwin" else ".so"
 
 
 def usable_cores() -> int:
@@ -28,29 +28,48 @@ def _sources() -> list[Path]:
     )
 
 
-def _is_current(stamp: str) -> bool:
-    if not (LIBRARY.exists() and _STAMP.exists() and _STAMP.read_text() == stamp):
-        return False
-    built = _STAMP.stat().st_mtime_ns
-    return all(file.stat().st_mtime_ns <= built for file in _sources())
+def _against(found: Installation) -> str:
+    return f"{found.omnetpp}\n{found.inet}\n"
 
 
-def ensure_built(found: Installation) -> None:
-    """Builds the library, unless it is up to date with the sources and the installation."""
-    against = f"{found.omnetpp}\n{found.inet}\n"
-    stamp = against + "".join(f"{file.relative_to(project.SOURCE)}\n" for file in _sources())
-    if _is_current(stamp):
-        return
-    project.OUT.mkdir(exist_ok=True)
-    with (project.OUT / "build.lock").open("w") as lock:
+def library_file(found: Installation) -> Path:
+    """A checkout builds in place, where the IDE expects it. An installed package uses a cache."""
+    if project.IN_CHECKOUT:
+        return project.SOURCE / f"libsattcp{_SUFFIX}"
+    digest = hashlib.sha256(_against(found).encode())
+    for file in _sources():
+        digest.update(file.name.encode() + file.read_bytes())
+    return project.OUT / digest.hexdigest()[:16] / "src" / f"libsattcp{_SUFFIX}"
+
+
+def ensure_built(found: Installation) -> Path:
+    """The library, built first unless it is up to date with the sources and the installation."""
+    library = library_file(found)
+    out = library.parents[1] / "out"
+    stamp_file = out / "built-against.txt"
+    stamp = _against(found) + "".join(f"{f.relative_to(project.SOURCE)}\n" for f in _sources())
+
+    def is_current() -> bool:
+        if not (library.exists() and stamp_file.exists() and stamp_file.read_text() == stamp):
+            return False
+        built = stamp_file.stat().st_mtime_ns
+        return not project.IN_CHECKOUT or all(f.stat().st_mtime_ns <= built for f in _sources())
+
+    if is_current():
+        return library
+    out.mkdir(parents=True, exist_ok=True)
+    with (out / "build.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        if _is_current(stamp):
-            return
-        if _STAMP.exists() and not _STAMP.read_text().startswith(against):
-            for objects in project.OUT.glob("*-release"):
+        if is_current():
+            return library
+        if stamp_file.exists() and not stamp_file.read_text().startswith(_against(found)):
+            for objects in out.glob("*-release"):
                 shutil.rmtree(objects)
-        _compile(found)
-        _STAMP.write_text(stamp)
+        if not project.IN_CHECKOUT:
+            shutil.copytree(project.SOURCE, library.parent, dirs_exist_ok=True)
+        _compile(found, library.parent)
+        stamp_file.write_text(stamp)
+    return library
 
 
 def makemake_command(found: Installation, *target: str) -> list[str]:
@@ -69,13 +88,14 @@ def makemake_command(found: Installation, *target: str) -> list[str]:
     ]
 
 
-def _compile(found: Installation) -> None:
+def _compile(found: Installation, folder: Path) -> None:
     print("Building the sattcp library", file=sys.stderr)
+    makemake = makemake_command(found, "--make-so", "-o", "sattcp", "-P", "..")
     make = ["make", "--no-print-directory", f"-j{usable_cores()}", "MODE=release"]
     environment = {**found.environment(), "MAKEFLAGS": ""}
-    for command in (makemake_command(found, "--make-so", "-o", "sattcp"), make):
+    for command in (makemake, make):
         # Standard output may be a CSV stream.
-        done = subprocess.run(command, cwd=project.SOURCE, env=environment, stdout=sys.stderr)
+        done = subprocess.run(command, cwd=folder, env=environment, stdout=sys.__stderr__)
         if done.returncode != 0:
             raise SattcpError(f"the library did not build: {command[0]} failed, as shown above")
 

@@ -6,23 +6,9 @@ from typing import Any
 
 import click
 
-from sattcp import build, cli_types, doctor, installation, project, studies, variants
+from sattcp import cli_campaign, cli_types, doctor, installation, project, studies, variants
 from sattcp.errors import SattcpError
-from sattcp.simulator import Setup, Simulator
-
-_study_names = click.argument("names", metavar="STUDY...", nargs=-1, required=True)
-_results = click.option(
-    "--results",
-    type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
-    default=project.RESULTS,
-    help="The results folder.  [default: results/ in the checkout]",
-)
-_jobs = click.option(
-    "--jobs",
-    type=cli_types.JOBS,
-    default=build.usable_cores,
-    help="Simulations at a time.  [default: one per core]",
-)
+from sattcp.simulator import Simulator
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -64,65 +50,19 @@ def configure(omnetpp: Path, inet: Path) -> None:
     click.echo(f"Wrote {installation.save_settings(installation.Installation(omnetpp, inet))}")
 
 
-@sattcp.command()
-@_study_names
-@click.option("--seeds", type=cli_types.SEEDS, help="Seeds per point of a random study.")
-@_jobs
-@_results
-@click.option(
-    "--time-series",
-    type=cli_types.SAMPLE_INTERVAL,
-    help="Also record time series, with a sample this often, such as 1s.",
-)
-def run(
-    names: tuple[str, ...], seeds: int | None, jobs: int, results: Path, time_series: float | None
-) -> None:
-    """Run studies, or "all". Runs that are already there are kept."""
-    from sattcp import campaign
+for _command in (cli_campaign.run, cli_campaign.status, cli_campaign.plot, cli_campaign.report):
+    sattcp.add_command(_command)
 
-    chosen = studies.select(names)
+
+@sattcp.command()
+@click.argument("name", type=click.Choice(["omnetpp", "inet", "include", "library", "ned", "ini"]))
+def path(name: str) -> None:
+    """Print a folder that another project needs to build on sattcp."""
     simulator = Simulator.ready()
-    ran = reused = failed = 0
-    for study in chosen:
-        outcome = campaign.run_study(
-            simulator, study, results, jobs=jobs, seeds=seeds, sample_interval=time_series
-        )
-        if moved := outcome.folder.superseded:
-            click.echo(f"Earlier results, of another build or other settings, are now in {moved}")
-        for cause, file in {cause: file for file, cause in outcome.failures.items()}.items():
-            click.echo(f"{study.name}: {file.stem} failed: {cause}", err=True)
-        click.echo(f"{study.name}: results in {outcome.folder.path}")
-        _report_unfinished(outcome.folder.path)
-        ran, reused = ran + outcome.ran, reused + outcome.reused
-        failed += len(outcome.failures)
-    click.echo(f"{ran} run, {reused} reused, {failed} failed")
-    sys.exit(1 if failed else 0)
-
-
-def _report_unfinished(folder: Path) -> None:
-    from sattcp import tables, tidy
-
-    files = sorted(folder.glob("*.sca"))
-    if files and (note := tables.unfinished_note(tidy.read_scalars(files))):
-        click.echo(note)
-
-
-@sattcp.command()
-@_study_names
-@_results
-def plot(names: tuple[str, ...], results: Path) -> None:
-    """Print the table of each study, and draw its figures as PNG and PDF."""
-    from sattcp import plots, tables
-
-    chosen = studies.select(names)
-    if studies.ALL in names:  # all that have been run
-        chosen = [study for study in chosen if (results / study.name).is_dir()] or chosen
-    for study in chosen:
-        table, folder = plots.write(study, results)
-        click.echo(f"{study.name}: {study.description}\n")
-        click.echo(tables.as_text(tables.overview(table)))
-        click.echo(tables.notes(table))
-        click.echo(f"\nThe plots, as PNG and PDF, and summary.csv are in {folder}\n")
+    found = simulator.installation
+    ours = {"include": project.SOURCE, "library": simulator.library.parent}
+    others = {"omnetpp": found.omnetpp, "inet": found.inet, "ned": project.NED, "ini": project.INI}
+    click.echo((ours | others)[name])
 
 
 @sattcp.command("compare")
@@ -149,7 +89,7 @@ def plot(names: tuple[str, ...], results: Path) -> None:
 @click.option(
     "--seeds", type=cli_types.SEEDS, default=10, show_default=True, help="If anything is random."
 )
-@_jobs
+@cli_types.jobs_option
 @click.option(
     "--set", "settings", type=cli_types.SETTING, multiple=True, help="Any other ini setting."
 )
@@ -174,14 +114,14 @@ def compare_command(
     if options["pep"] is not None:
         options["pep"] = variants.variant(options["pep"]).name
     simulator = Simulator.ready()
-    from sattcp import compare, tables
+    from sattcp import link_comparison, tables
 
     options["settings"] = dict(options["settings"])
     options["delayed_ack"] = {"on": True, "off": False}.get(options["delayed_ack"])
-    scenario = compare.Scenario(**options)
-    table = compare.run(simulator, chosen, scenario, seeds, jobs)
+    scenario = link_comparison.Scenario(**options)
+    table = link_comparison.run(simulator, chosen, scenario, seeds, jobs)
     if csv:
-        rows = compare.csv_rows(table, timed=scenario.duration is None)
+        rows = link_comparison.csv_rows(table, timed=scenario.duration is None)
         click.echo(rows.to_csv(index=False, float_format="%.10g"), nl=False)
     else:
         click.echo(tables.as_text(tables.overview(table)))
@@ -196,7 +136,7 @@ def gui(name: str) -> None:
     simulator = Simulator.ready()
     if not doctor.has_qtenv():
         raise SattcpError("this OMNeT++ was built without Qtenv")
-    simulator.open_qtenv(Setup(study.ini, study.name))
+    simulator.open_qtenv(study.setup())
 
 
 @sattcp.command("opp-run", context_settings={"ignore_unknown_options": True}, add_help_option=False)

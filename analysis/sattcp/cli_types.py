@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from sattcp import units
+from sattcp import build, units
 
 
 class Parsed(click.ParamType):  # type: ignore[type-arg]  # not generic in older click
@@ -31,9 +31,9 @@ class Parsed(click.ParamType):  # type: ignore[type-arg]  # not generic in older
 
 
 def _setting(text: str) -> tuple[str, str]:
-    from sattcp import compare  # slow to import
+    from sattcp import link_comparison  # slow to import
 
-    return compare.parse_setting(text)
+    return link_comparison.parse_setting(text)
 
 
 RATE = Parsed("rate", units.rate, ("1 kbit/s", "100 Gbit/s"))
@@ -43,8 +43,17 @@ SAMPLE_INTERVAL = Parsed("interval", units.duration, ("1 ms", "1 h"))
 FILE_SIZE = Parsed("size", units.size, ("1 B", "1 TB"))
 WINDOW = Parsed("size", units.size, ("1460 B", "1073741823 B"))
 PROBABILITY = Parsed("probability", units.probability)
+PRECISION = Parsed("percent", units.probability, ("0.01%", "100%"))
+TASK_TIME = Parsed("time", units.duration, ("1 min", "10000 h"))
+MEMORY = Parsed("size", units.size, ("50 MB", "10 TB"))
 SETTING = Parsed("key=value", _setting)
 BUFFER = click.IntRange(1, 10_000_000)
 FLOWS = click.IntRange(1, 1000)
 SEEDS = click.IntRange(1, 10_000)
-JOBS = click.IntRange(1, 1024)
+
+jobs_option = click.option(
+    "--jobs",
+    type=click.IntRange(1, 1024),
+    default=build.usable_cores,
+    help="Simulations at a time.  [default: one per core]",
+)

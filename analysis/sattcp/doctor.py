@@ -32,9 +32,8 @@ def _scave() -> str:
 
 
 def _library() -> str:
-    if build.LIBRARY.exists():
-        return str(build.LIBRARY)
-    raise SattcpError("not built yet: run `make`")
+    library = build.library_file(installation.find())
+    return str(library) if library.exists() else "not built yet; the first simulation builds it"
 
 
 def has_qtenv() -> bool:
@@ -57,7 +56,9 @@ def examine(report: Callable[[str], None]) -> bool:
         return True
 
     has_omnetpp = check("OMNeT++", _omnetpp)
-    verdicts = [has_omnetpp, check("INET", _inet), check("make", _make), check("library", _library)]
+    verdicts = [has_omnetpp, check("INET", _inet), check("make", _make)]
+    if all(verdicts):
+        verdicts.append(check("library", _library))
     if has_omnetpp:
         verdicts += [check("omnetpp.scave", _scave), check("Qtenv", _qtenv)]
     return all(verdicts)

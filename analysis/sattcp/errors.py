@@ -12,6 +12,10 @@ class NotInstalledError(SattcpError):
     """OMNeT++ or INET was not found."""
 
 
+class RunInterruptedError(SattcpError):
+    """A signal stopped a run. That is no fault of the run's."""
+
+
 def unknown(kind: str, name: str, known: Iterable[str]) -> SattcpError:
     """The error for a name that is not among the `known` ones."""
     names = list(known)

@@ -1,5 +1,6 @@
 """Which figures a study has: those of the figures.toml beside its ini file, or default ones."""
 
+import re
 import sys
 from dataclasses import dataclass, field
 from typing import Literal, get_args
@@ -15,6 +16,7 @@ if sys.version_info >= (3, 11):
 else:
     import tomli as tomllib
 
+_MOST_FIGURES = 6
 Kind = Literal["values", "improvement", "flows", "series", "scatter"]
 
 
@@ -41,7 +43,7 @@ class FigureSpec:
     def name(self) -> str:
         kind = [] if self.kind == "values" else [self.kind]
         fixed = [str(value) for name, value in self.where.items() if name != "seed"]
-        return "-".join([self.metric, *kind, *fixed])
+        return re.sub(r"[^\w.-]+", "_", "-".join([self.metric, *kind, *fixed]))
 
 
 def for_study(study: Study, table: pd.DataFrame) -> list[FigureSpec]:
@@ -73,7 +75,9 @@ def _defaults(table: pd.DataFrame) -> list[FigureSpec]:
     others.sort(key=lambda name: not pd.api.types.is_numeric_dtype(runs[name]))
     x, panels = [*others, hue][0], next(iter(others[1:]), None)
     times = [name for name in ("download_time", "page_time") if name in set(runs["metric"])]
-    specs = [FigureSpec(name, "values", x, hue, panels) for name in [*times, "goodput"]]
+    metered = "finished" in set(runs["metric"])
+    shown = [*times, "goodput"] if metered else runs["metric"].unique().tolist()[:_MOST_FIGURES]
+    specs = [FigureSpec(name, "values", x, hue, panels) for name in shown]
     present = set(runs[hue])
     if any({name, base} <= present for name, base in variants.baselines().items()):
         specs.append(FigureSpec(specs[0].metric, "improvement", x, hue, panels))

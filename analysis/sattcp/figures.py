@@ -13,6 +13,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import LogLocator, NullLocator
 
 from sattcp import figure_data, figure_marks, metrics, published, stats, tables, variants
+from sattcp.errors import SattcpError
 from sattcp.figure_specs import FigureSpec
 
 # The widths of one and of two columns of a journal page, in inches.
@@ -29,6 +30,8 @@ STYLE: dict[Any, Any] = {
 def draw(table: pd.DataFrame, spec: FigureSpec) -> Figure:
     """Means with their intervals, and the published values where there are any."""
     rows = figure_data.select(table, spec)
+    if rows.empty:
+        raise SattcpError(f"the table has no values of {spec.metric} for the figure {spec.name}")
     metric = metrics.metric(spec.metric)
     improvement = spec.kind == "improvement"
     scatter = spec.kind == "scatter"

@@ -1,5 +1,6 @@
 """Draws all the figures of a study."""
 
+import io
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -26,6 +27,14 @@ def draw_all(
 def save(figure: Figure, file: Path) -> None:
     with mpl.rc_context(figures.STYLE):
         figure.savefig(file)
+
+
+def as_png(figure: Figure) -> bytes:
+    """At a size for a screen."""
+    png = io.BytesIO()
+    with mpl.rc_context(figures.STYLE):
+        figure.savefig(png, format="png", dpi=120)
+    return png.getvalue()
 
 
 def write(study: Study, folder: Path) -> tuple[pd.DataFrame, Path]:

@@ -12,7 +12,7 @@ _METRICS = {
     "throughput_per_flow": "goodput_per_flow",
     "max_throughput": "goodput",
 }
-_SCALES = {"percent": 0.01, "bytes/s": 8.0, "kb/s": 1e3}
+SCALES = {"percent": 0.01, "bytes/s": 8.0, "kb/s": 1e3}
 
 
 def _typed(text: str | None, ours: "pd.Series[float]") -> float | str:
@@ -34,19 +34,19 @@ def values(table: pd.DataFrame) -> pd.DataFrame:
             {
                 **{name: _typed(stated.get(name), table[name]) for name in tidy.conditions(table)},
                 "metric": _METRICS.get(row["metric"], row["metric"]),
-                "published": row["value"] * _SCALES.get(row["unit"], 1.0),
-                "where": f"{row['paper']}, {row['where']}",
+                "published": row["value"] * SCALES.get(row["unit"], 1.0),
+                "id": row["id"],
             }
         )
-    return pd.DataFrame(records, columns=[*tidy.conditions(table), "metric", "published", "where"])
+    return pd.DataFrame(records, columns=[*tidy.conditions(table), "metric", "published", "id"])
 
 
 def beside(table: pd.DataFrame) -> pd.DataFrame:
-    """The summary rows that have a published value, with `published` and `where` added."""
+    """The summary rows that have a published value, with `published` and its `id` added."""
     theirs = values(table)
     summary = stats.summarize(table)
     if theirs.empty:
-        return summary.iloc[:0].assign(published=0.0, where="")
+        return summary.iloc[:0].assign(published=0.0, id="")
     # Where no condition tells flows apart, a paper's number is about the whole run.
     flow_columns = set(tidy.conditions(table)) - set(tidy.conditions(tidy.whole_runs(table)))
     if not flow_columns:

@@ -5,14 +5,12 @@ Each study is a CSV file with a row per run and flow and a column per metric, su
 """
 
 import json
-import platform
-import subprocess
 import sys
 from pathlib import Path
 
 import pandas as pd
 
-from sattcp import figure_data, figure_specs, installation, project, results, studies, tidy
+from sattcp import figure_data, figure_specs, project, results, studies, tidy
 from sattcp.errors import SattcpError
 
 REFERENCE_FORMAT = 1
@@ -28,6 +26,10 @@ def _manifest(folder: Path) -> dict[str, dict[str, str]]:
     if content["format"] > REFERENCE_FORMAT:
         raise SattcpError(f"{folder} was written by a newer sattcp (format {content['format']})")
     return dict(content["studies"])
+
+
+def has_study(study: str, folder: Path = project.REFERENCE) -> bool:
+    return study in _manifest(folder)
 
 
 def provenance(study: str, folder: Path = project.REFERENCE) -> dict[str, str]:
@@ -68,18 +70,17 @@ def _write(table: pd.DataFrame, file: Path, digits: int) -> None:
 
 
 def save(
-    study: str, table: pd.DataFrame, series: pd.DataFrame | None, folder: Path = project.REFERENCE
+    study: str,
+    table: pd.DataFrame,
+    series: pd.DataFrame | None,
+    origin: dict[str, str],
+    folder: Path = project.REFERENCE,
 ) -> None:
     _write(table, folder / f"{study}.csv", digits=8)
     if series is not None and not series.empty:
         _write(series, folder / f"{study}.series.csv", digits=5)
-    describe = ["git", "describe", "--always", "--dirty"]
-    commit = subprocess.run(describe, cwd=project.ROOT, capture_output=True, text=True).stdout
     origin = {
-        "commit": commit.strip(),
-        "omnetpp": installation.OMNETPP_VERSION,
-        "inet": installation.INET_VERSION,
-        "platform": f"{platform.system()} {platform.machine()}",
+        key: origin[key] for key in ("commit", "omnetpp", "inet", "platform") if key in origin
     }
     content = {"format": REFERENCE_FORMAT, "studies": {**_manifest(folder), study: origin}}
     (folder / _MANIFEST).write_text(json.dumps(content, indent=2) + "\n", encoding="utf-8")
@@ -97,7 +98,7 @@ def _main(names: list[str]) -> None:
         table, series = results.load(study.name), None
         if results.has_series(study.name):
             series = drawn_rows(study, table, results.load_series(study.name))
-        save(study.name, table, series)
+        save(study.name, table, series, results.origin(project.RESULTS / study.name))
 
 
 if __name__ == "__main__":

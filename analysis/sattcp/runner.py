@@ -1,57 +1,47 @@
-"""Executes runs in parallel, with a progress bar."""
+"""Calls functions in parallel, with a progress bar."""
 
 import sys
-import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from pathlib import Path
+from typing import NoReturn, TypeVar
 
 from tqdm import tqdm
 
 from sattcp.errors import SattcpError
-from sattcp.simulator import SCALAR_FILE, VECTOR_FILE, Run, Simulator
+
+Key = TypeVar("Key")
 
 
-def execute_all(
-    simulator: Simulator, runs: Mapping[Path, Run], jobs: int, title: str, *, quiet: bool = False
-) -> dict[Path, str]:
-    """Gives each run's scalars the file name it is listed under. Returns the causes of failures.
+def progress_bar(total: int, title: str, *, quiet: bool = False) -> "tqdm[NoReturn]":
+    """If `quiet`, it shows on a terminal only, and leaves no trace."""
+    return tqdm(
+        desc=title,
+        total=total,
+        unit="run",
+        mininterval=0.2 if sys.stderr.isatty() else 30,  # a log file needs few updates
+        maxinterval=60,
+        leave=not quiet,
+        disable=None if quiet else False,
+    )
 
-    If `quiet`, the progress bar shows on a terminal only, and leaves no trace.
-    """
-    failures: dict[Path, str] = {}
-    if not runs:
+
+def run_all(
+    tasks: Mapping[Key, Callable[[], object]], workers: int, title: str, *, quiet: bool = False
+) -> dict[Key, str]:
+    """Returns the cause of each failure."""
+    failures: dict[Key, str] = {}
+    if not tasks:
         return failures
-    pool = ThreadPoolExecutor(jobs)
+    pool = ThreadPoolExecutor(workers)
     try:
-        futures = {pool.submit(_execute, simulator, run, file): file for file, run in runs.items()}
-        interval = 0.2 if sys.stderr.isatty() else 30  # a log file needs few updates
-        for future in tqdm(
-            as_completed(futures),
-            desc=title,
-            total=len(runs),
-            unit="run",
-            mininterval=interval,
-            leave=not quiet,
-            disable=None if quiet else False,
-        ):
-            try:
-                future.result()
-            except SattcpError as error:
-                failures[futures[future]] = str(error)
+        futures = {pool.submit(task): key for key, task in tasks.items()}
+        with progress_bar(len(tasks), title, quiet=quiet) as bar:
+            for future in as_completed(futures):
+                try:
+                    future.result()
+                except SattcpError as error:
+                    failures[futures[future]] = str(error)
+                bar.update()
     finally:
         pool.shutdown(cancel_futures=True)
     return failures
-
-
-def _execute(simulator: Simulator, run: Run, scalars: Path) -> None:
-    # The scalar file appears last and at once, so its presence means that the run is complete.
-    with tempfile.TemporaryDirectory(prefix=".running-", dir=scalars.parent) as name:
-        folder = Path(name)
-        simulator.execute(run, folder)
-        if not (folder / SCALAR_FILE).exists():
-            raise SattcpError("the run recorded no scalars")
-        for suffix in (".vec", ".vci"):
-            if (written := (folder / VECTOR_FILE).with_suffix(suffix)).exists():
-                written.replace(scalars.with_suffix(suffix))
-        (folder / SCALAR_FILE).replace(scalars)

@@ -1,20 +1,24 @@
 """Calls opp_run with the sattcp library, INET and their NED files."""
 
+import hashlib
 import os
 import re
 import signal
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sattcp import build, installation, project
-from sattcp.errors import SattcpError
+from sattcp.errors import RunInterruptedError, SattcpError
 from sattcp.installation import Installation
 
 SCALAR_FILE = "run.sca"
 VECTOR_FILE = "run.vec"
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+# Entries that cannot change what a run gives.
+_INCIDENTAL = re.compile(r"\s*(repeat|description|extends|constraint|image-path|ned-path) =")
 _COMPLAINT = re.compile(r"<!> (?:Error[^:\n]*: |(?=Fingerprint mismatch))(.*)")
 
 
@@ -25,13 +29,19 @@ class Setup:
     ini: Path
     config: str
     overrides: Mapping[str, str] = field(default_factory=dict)
+    ned: tuple[Path, ...] = ()  # the user's own
+    libraries: tuple[Path, ...] = ()
 
     def with_overrides(self, more: Mapping[str, str]) -> "Setup":
         later = {key: value for key, value in self.overrides.items() if key not in more}
-        return Setup(self.ini, self.config, {**more, **later})
+        return replace(self, overrides={**more, **later})
 
     def arguments(self) -> list[str]:
         options = [f"--{key}={value}" for key, value in self.overrides.items()]
+        for folder in self.ned:
+            options += ["-n", str(folder)]
+        for library in self.libraries:
+            options += ["-l", _load_name(library)]
         return ["-f", str(self.ini), "-c", self.config, *options]
 
 
@@ -41,20 +51,21 @@ class Run:
     number: int
     variables: str  # the iteration variables as OMNeT++ prints them
     seed: int
+    configuration: str = ""  # a digest of the ini entries that apply to it
 
 
 class Simulator:
-    def __init__(self, found: Installation, program: Sequence[str] = ()) -> None:
+    def __init__(self, found: Installation, library: Path, program: Sequence[str] = ()) -> None:
         """`program` stands in for opp_run with the library, as another build of the models does."""
         self.installation = found
-        self._program = program or [str(found.opp_run), "-l", str(project.SOURCE / "sattcp")]
+        self._program = program or [str(found.opp_run), "-l", _load_name(library)]
+        self.library = library
 
     @classmethod
     def ready(cls) -> "Simulator":
         """Finds OMNeT++ and INET, and builds the library if it is out of date."""
         found = installation.find()
-        build.ensure_built(found)
-        return cls(found)
+        return cls(found, build.ensure_built(found))
 
     def command(self, arguments: Sequence[str]) -> list[str]:
         inet = self.installation.inet
@@ -80,9 +91,21 @@ class Simulator:
         self.replace_process(["-u", "Qtenv", *setup.arguments()])
 
     def list_runs(self, setup: Setup) -> list[Run]:
-        output = self._call([*setup.arguments(), "-s", "-q", "runs"])
-        lines = re.findall(r"^Run (\d+): (.*?)(?:, )?\$repetition=(\d+)$", output, re.M)
-        return [Run(setup, int(number), variables, int(seed)) for number, variables, seed in lines]
+        output = self._call([*setup.arguments(), "-s", "-q", "runconfig"])
+        parts = re.split(r"^Run (\d+): (.*?)(?:, )?\$repetition=(\d+)$", output, flags=re.M)
+        runs = []
+        for number, variables, seed, text in zip(*(parts[i::4] for i in range(1, 5)), strict=True):
+            entries = [e for e in text.splitlines() if e[:1] == "\t" and not _INCIDENTAL.match(e)]
+            digest = hashlib.sha256("\n".join(entries).encode()).hexdigest()
+            runs.append(Run(setup, int(number), variables, int(seed), digest))
+        return runs
+
+    def with_paired_seeds(self, setup: Setup) -> Setup:
+        """OMNeT++'s default seed is the run number, which changes when seeds are added."""
+        output = self._call([*setup.arguments(), "-s", "-q", "runconfig", "-r", "0"])
+        if re.search(r"^\s*seed-set =", output, re.M):
+            return setup
+        return setup.with_overrides({"seed-set": "${repetition}"})
 
     def execute(self, run: Run, folder: Path) -> str:
         """Leaves SCALAR_FILE and any VECTOR_FILE in `folder`, and returns what opp_run printed."""
@@ -101,11 +124,16 @@ class Simulator:
             errors="replace",
         )
         # On a signal Cmdenv stops the run, writes its results so far, and exits as if all is well.
-        if "SIGINT or SIGTERM received" in done.stdout:
-            raise SattcpError("the run was interrupted")
+        if "SIGINT or SIGTERM received" in done.stdout or -done.returncode in _STOP_SIGNALS:
+            raise RunInterruptedError("the run was interrupted")
         if done.returncode != 0 or _COMPLAINT.search(done.stdout):
             raise SattcpError(_cause(done.stdout, done.returncode))
         return done.stdout
+
+
+def _load_name(library: Path) -> str:
+    """opp_run adds "lib" and the suffix itself."""
+    return str(library.with_name(library.stem.removeprefix("lib")))
 
 
 def _cause(output: str, status: int) -> str:

@@ -1,6 +1,7 @@
 """Means and Student-t intervals over the seeds of a tidy table."""
 
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
 import numpy.typing as npt
@@ -67,7 +68,7 @@ def paired_improvements(
     return pairs.assign(value=change + 0.0, unit="%")[list(table.columns)]
 
 
-def improvements_over(table: pd.DataFrame, baseline: Mapping[str, str]) -> pd.DataFrame:
+def improvements_over(table: pd.DataFrame, baseline: Mapping[str, Any]) -> pd.DataFrame:
     """Over one value of a condition, given as {condition: value}, or else each variant's own."""
     if not baseline:
         return paired_improvements(table, variants.baselines())

@@ -1,82 +1,107 @@
-"""A results folder: one subfolder per study, and one scalar file per run."""
+"""A results folder: a subfolder per study, with each run's result files and its record.
 
+The record, a JSON file, is written last and at once. A run without a sound one does not exist.
+"""
+
+import contextlib
 import hashlib
 import itertools
 import json
 import re
-from dataclasses import dataclass
+import uuid
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from sattcp import build, project
 from sattcp.errors import SattcpError
-from sattcp.simulator import Run
-from sattcp.studies import Study
 
 STORE_FORMAT = 1
-_MANIFEST = "study.json"
+RESULT_SUFFIXES = (".sca", ".vec", ".vci")
 _MAX_NAME = 200
 
 
 @dataclass(frozen=True)
-class StudyFolder:
-    path: Path
-    sample_interval: float | None
-    superseded: Path | None  # where results of another model or other settings were moved to
+class Record:
+    """What a run was, and what it left. A failed run has a `failure` and no files."""
 
-    def file_of(self, run: Run) -> Path:
-        """Named for the iteration variables and the seed: run numbers change with `repeat`."""
-        plain = re.sub(r'[$"]', "", run.variables).replace(", ", ",")
-        name = re.sub(r"[^\w=,.+-]", "_", plain)
-        if name != plain or len(name) > _MAX_NAME:
-            name = f"{name[:_MAX_NAME]}-{hashlib.sha256(plain.encode()).hexdigest()[:8]}"
-        return self.path / f"{name}{',' if name else ''}seed={run.seed}.sca"
+    variables: str
+    seed: int
+    configuration: str  # a digest of every ini entry that applies
+    build: str  # a digest of the libraries and the NED files
+    sample_interval: float | None = None
+    checksums: dict[str, str] = field(default_factory=dict)  # by suffix
+    failure: str | None = None
+    seconds: float = 0
+    origin: dict[str, str] = field(default_factory=dict)
+    repeat: dict[str, str] = field(default_factory=dict)  # a command for each user interface
 
 
-def model_digest(study: Study) -> str:
-    """Changes with anything that could change the study's results."""
-    inputs = [
-        build.LIBRARY,
-        *sorted(project.NED.rglob("*.ned")),
-        *sorted(project.INI.glob("*.ini")),
-        *sorted(study.ini.parent.glob("*.ini")),
-    ]
+def record_name(variables: str, seed: int) -> str:
+    """From the iteration variables and the seed, since run numbers change with `repeat`."""
+    plain = re.sub(r'[$"]', "", variables).replace(", ", ",")
+    name = re.sub(r"[^\w=,.+-]", "_", plain)
+    if name != plain or len(name) > _MAX_NAME:
+        name = f"{name[:_MAX_NAME]}-{hashlib.sha256(plain.encode()).hexdigest()[:8]}"
+    return f"{name}{',' if name else ''}seed={seed}.json"
+
+
+def record_files(folder: Path) -> list[Path]:
+    return sorted(file for file in folder.glob("*seed=*.json") if not file.name.startswith("."))
+
+
+def checksum(file: Path) -> str:
     digest = hashlib.sha256()
-    for file in inputs:
-        digest.update(file.read_bytes())
+    with file.open("rb") as stream:
+        while block := stream.read(1 << 20):
+            digest.update(block)
     return digest.hexdigest()
 
 
-def read_manifest(folder: Path) -> dict[str, object]:
-    """The manifest, or nothing for a folder without one, such as opp_runall leaves."""
-    file = folder / _MANIFEST
-    if not file.exists():
-        return {}
+def read_record(file: Path) -> Record | None:
+    """None if there is none, or if it is damaged."""
     try:
-        manifest = dict(json.loads(file.read_text(encoding="utf-8")))
-        version = int(manifest["format"])
-    except (ValueError, TypeError, KeyError) as error:
-        raise SattcpError(f"{file} is damaged; delete it to keep the results beside it") from error
-    if version > STORE_FORMAT:
-        raise SattcpError(f"{folder} was written by a newer sattcp (format {version})")
-    return manifest
+        content = json.loads(file.read_text(encoding="utf-8"))
+        if content.pop("format") > STORE_FORMAT:
+            raise SattcpError(f"{file} was written by a newer sattcp")
+        return Record(**content)
+    except (FileNotFoundError, ValueError, TypeError, KeyError, AttributeError):
+        return None
 
 
-def prepare(results: Path, study: Study, sample_interval: float | None) -> StudyFolder:
-    """The folder for a study's runs. Results that would not mix with new ones are moved aside."""
-    folder = results / study.name
-    old = read_manifest(folder)
-    model = model_digest(study)
-    interval = old.get("sample_interval")
-    if old.get("model") == model and sample_interval in (None, interval):
-        return StudyFolder(folder, interval if isinstance(interval, float) else None, None)
+def is_intact(file: Path, record: Record) -> bool:
+    """Whether the result files are those that the run wrote."""
+    results = {file.with_suffix(suffix): value for suffix, value in record.checksums.items()}
+    return all(path.exists() and checksum(path) == value for path, value in results.items())
 
-    superseded = None
-    if any(folder.glob("*.sca")):
-        places = (results / "superseded" / f"{study.name}-{n}" for n in itertools.count(1))
-        superseded = next(place for place in places if not place.exists())
-        superseded.parent.mkdir(exist_ok=True)
-        folder.rename(superseded)
-    folder.mkdir(parents=True, exist_ok=True)
-    manifest = {"format": STORE_FORMAT, "model": model, "sample_interval": sample_interval}
-    (folder / _MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
-    return StudyFolder(folder, sample_interval, superseded)
+
+def write_record(file: Path, record: Record) -> None:
+    write_json(file, {"format": STORE_FORMAT, **asdict(record)})
+
+
+def write_json(file: Path, content: object) -> None:
+    """Whole or not at all."""
+    with _replacing(file) as draft:
+        draft.write_text(json.dumps(content, indent=2) + "\n", encoding="utf-8")
+
+
+@contextlib.contextmanager
+def _replacing(file: Path) -> Iterator[Path]:
+    draft = file.with_name(f".draft-{uuid.uuid4().hex}")
+    try:
+        yield draft
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def set_aside(files: list[Path]) -> Path:
+    """Moves runs of one study to a new folder under superseded/, and returns it."""
+    study = files[0].parent
+    places = (study.parent / "superseded" / f"{study.name}-{n}" for n in itertools.count(1))
+    place = next(place for place in places if not place.exists())
+    place.mkdir(parents=True)
+    for file in files:
+        for part in (*(file.with_suffix(suffix) for suffix in RESULT_SUFFIXES), file):
+            if part.exists():
+                part.rename(place / part.name)
+    return place

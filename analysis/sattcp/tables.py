@@ -20,6 +20,9 @@ MAIN_METRICS = (
 )
 
 
+_MOST_COLUMNS = 6
+
+
 def number(value: float, like: float | None = None) -> str:
     """Four significant digits of `like`, which is the value itself unless given."""
     size = abs(value if like is None else like)
@@ -47,6 +50,8 @@ def overview(table: pd.DataFrame, names: Sequence[str] = MAIN_METRICS) -> pd.Dat
     runs = tidy.whole_runs(table)
     point = sorted(tidy.conditions(runs), key=lambda name: name == "variant")
     shown = [name for name in names if name in set(runs["metric"])]
+    if "finished" not in set(runs["metric"]):  # a network without our meter
+        shown = runs["metric"].unique().tolist()[:_MOST_COLUMNS]
     if not stats.unfinished(table).empty:
         shown.append("finished")
     rows = []
@@ -54,7 +59,9 @@ def overview(table: pd.DataFrame, names: Sequence[str] = MAIN_METRICS) -> pd.Dat
         by_metric = {row["metric"]: row for _, row in summary.iterrows()}
         labels = map(metrics.condition_label, point)
         row = dict(zip(labels, map(condition_text, key[1:]), strict=True))
-        absent = "unfinished" if by_metric["finished"]["mean"] == 0 else ""
+        absent = (
+            "unfinished" if "finished" in by_metric and by_metric["finished"]["mean"] == 0 else ""
+        )
         for name in shown:
             metric = metrics.metric(name)
             row[metric.heading] = (
@@ -106,7 +113,7 @@ def notes(table: pd.DataFrame) -> str:
     seeds = table["seed"].nunique()
     if seeds > 1:
         method = f"Means over {seeds} seeds, with {stats.CONFIDENCE:.0%} Student-t intervals."
-    elif table.loc[table["metric"] == "random_draws", "value"].any():
+    elif set(table.loc[table["metric"] == "random_draws", "value"]) != {0}:
         method = "One seed, so there are no intervals."
     else:
         method = "Nothing here is random, so each point was run once and has no interval."

@@ -17,6 +17,7 @@ from sattcp.errors import SattcpError
 RESULT_FORMAT = 1
 _TRAILING = ["seed", "flow", "time", "metric", "value", "unit"]
 _METERED = 'module =~ "*.meter" OR module =~ "*.client[*]"'
+_PIECE = 500
 _PER_FLOW = "flow_"
 
 
@@ -49,17 +50,44 @@ def in_order(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def read_scalars(files: Sequence[Path]) -> pd.DataFrame:
-    raw = scave.read(files, f"type =~ scalar AND ({_METERED})")
+    """The meter's metrics. Of a network without a meter: every scalar, as "module.name"."""
+    # scave's own table has a row for every ini entry of every run, so it is read in pieces.
+    pieces = [_scalars(files[start : start + _PIECE]) for start in range(0, len(files), _PIECE)]
+    tables, runs = zip(*pieces, strict=True)
+    return _with_conditions(pd.concat(tables, ignore_index=True), pd.concat(runs))
+
+
+def _scalars(files: Sequence[Path]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    metered = _is_metered(files[0])
+    for file in files:
+        if _is_metered(file) != metered:
+            whole, cut = (files[0], file) if metered else (file, files[0])
+            raise SattcpError(f"{cut} is cut short: unlike {whole.name}, it has no meter's results")
+    raw = scave.read(files, f"type =~ scalar AND ({_METERED})" if metered else "type =~ scalar")
     table = _items(raw, "scalar", ["value"]).astype({"value": float})
-    formats = table.loc[table["metric"] == "format", "value"]
-    if len(formats) < len(files):  # the meter writes it last
-        raise SattcpError(f"{_incomplete(files)} is cut short, or is no result of sattcp's meter")
-    if formats.max() > RESULT_FORMAT:
-        raise SattcpError(f"the results were written by a newer sattcp (format {formats.max():g})")
-    table["flow"] = table["module"].str.extract(r"client\[(\d+)\]$")[0].astype("Int64")
+    if not metered:
+        if table.empty:
+            raise SattcpError(f"{files[0]} holds no scalars")
+        names = table["module"].str.partition(".")[2] + "." + table["metric"]
+        unnumbered = pd.array([None] * len(table), "Int64")
+        return table.assign(metric=names, flow=unnumbered).fillna({"unit": ""}), _runs(raw)
+
+    version = table.loc[table["metric"] == "format", "value"].max()
+    if version > RESULT_FORMAT:
+        raise SattcpError(f"the results were written by a newer sattcp (format {version:g})")
+    flows = {name: re.search(r"client\[(\d+)\]$", name) for name in table["module"].unique()}
+    table["flow"] = (
+        table["module"].map({n: int(m[1]) for n, m in flows.items() if m}).astype("Int64")
+    )
     table = table[table["metric"] != "format"]
-    table = pd.concat([table, fairness.indices_by_run(table)], ignore_index=True)
-    return _with_conditions(table, raw)
+    return pd.concat([table, fairness.indices_by_run(table)], ignore_index=True), _runs(raw)
+
+
+def run_values(files: Sequence[Path]) -> list[dict[str, float]]:
+    """The metrics of each file's whole run."""
+    tables = (_scalars([file])[0] for file in files)
+    wholes = (table[table["flow"].isna()] for table in tables)
+    return [dict(zip(whole["metric"], whole["value"], strict=True)) for whole in wholes]
 
 
 def read_series(files: Sequence[Path]) -> pd.DataFrame:
@@ -68,12 +96,14 @@ def read_series(files: Sequence[Path]) -> pd.DataFrame:
     table[["metric", "flow"]] = table["metric"].str.extract(r"^(\w+)(?:\[(\d+)\])?$")
     table = table.explode(["vectime", "vecvalue"])
     table = table.rename(columns={"vectime": "time", "vecvalue": "value"})
-    return _with_conditions(table.astype({"time": float, "value": float, "flow": "Int64"}), raw)
+    return _with_conditions(
+        table.astype({"time": float, "value": float, "flow": "Int64"}), _runs(raw)
+    )
 
 
-def _incomplete(files: Sequence[Path]) -> Path:
-    unmarked = (file for file in files if b".meter format " not in file.read_bytes())
-    return next(unmarked, files[0])
+def _is_metered(file: Path) -> bool:
+    """The meter writes its format last, so this also says that the file is whole."""
+    return b".meter format " in file.read_bytes()
 
 
 def _items(raw: pd.DataFrame, kind: str, values: list[str]) -> pd.DataFrame:
@@ -84,7 +114,7 @@ def _items(raw: pd.DataFrame, kind: str, values: list[str]) -> pd.DataFrame:
     return items.rename(columns={"name": "metric", "attrvalue": "unit"})
 
 
-def _with_conditions(table: pd.DataFrame, raw: pd.DataFrame) -> pd.DataFrame:
+def _runs(raw: pd.DataFrame) -> pd.DataFrame:
     def per_run(kind: str) -> pd.DataFrame:
         rows = raw[raw["type"] == kind]
         return rows.pivot(index="runID", columns="attrname", values="attrvalue")
@@ -96,8 +126,12 @@ def _with_conditions(table: pd.DataFrame, raw: pd.DataFrame) -> pd.DataFrame:
     runs = runs.rename(columns=lambda name: re.sub("(?<=[a-z])(?=[A-Z])", "_", name).lower())
     runs.insert(0, "study", attributes["configname"])
     runs["seed"] = attributes["repetition"].astype(int)
-    # Points keep the order of the ini file, which the run number of their first seed gives.
     runs["order"] = attributes["runnumber"].astype(int)
+    return runs
+
+
+def _with_conditions(table: pd.DataFrame, runs: pd.DataFrame) -> pd.DataFrame:
+    # Points keep the order of the ini file, which the run number of their first seed gives.
     point = [name for name in runs.columns if name not in ("seed", "order")]
     runs["order"] = (
         runs.sort_values("seed").groupby(point, dropna=False)["order"].transform("first")
@@ -110,7 +144,10 @@ def _with_conditions(table: pd.DataFrame, raw: pd.DataFrame) -> pd.DataFrame:
         if name.startswith(_PER_FLOW):
             pairs = zip(table.pop(name), table["flow"], strict=True)
             name = name.removeprefix(_PER_FLOW)
-            table[name] = [None if pd.isna(flow) else text.split()[flow] for text, flow in pairs]
+            table[name] = [
+                None if pd.isna(flow) or pd.isna(text) else text.split()[flow]
+                for text, flow in pairs
+            ]
         numbers = pd.to_numeric(table[name], errors="coerce")
         if numbers.notna().equals(table[name].notna()):
             table[name] = numbers

@@ -64,7 +64,9 @@ def size(text: str) -> int:
 
 
 def duration(text: str) -> float:
-    """In seconds: 700ms, 0.7s, 5 min."""
+    """In seconds: 700ms, 0.7s, 5 min, 01:30:00."""
+    if clock := re.fullmatch(r"(\d+):([0-5]\d):([0-5]\d)", text.strip()):  # as Slurm's users type
+        return 3600.0 * int(clock[1]) + 60 * int(clock[2]) + int(clock[3])
     value, unit = _split(text)
     if not unit:
         raise ValueError(f"it has no unit; write {text.strip()}ms or {text.strip()}s")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import click
 import peers
-from sattcp import build, compare, tidy
+from sattcp import build, link_comparison, tidy
 from sattcp.errors import SattcpError
 from sattcp.simulator import Simulator
 from tabulate import tabulate
@@ -67,7 +67,7 @@ RIVALS = {
 def ours(
     simulator: Simulator, name: str, link: Link, seeds: int, settings: dict[str, str]
 ) -> float:
-    scenario = compare.Scenario(
+    scenario = link_comparison.Scenario(
         down=link.rate,
         up=link.rate,
         rtt=link.rtt,
@@ -77,7 +77,9 @@ def ours(
         duration=DURATION,
         settings={f"**.{key}": value for key, value in settings.items()},
     )
-    runs = tidy.whole_runs(compare.run(simulator, [name], scenario, seeds, build.usable_cores()))
+    runs = tidy.whole_runs(
+        link_comparison.run(simulator, [name], scenario, seeds, build.usable_cores())
+    )
     return float(runs.loc[runs["metric"] == "goodput", "value"].mean())
 
 

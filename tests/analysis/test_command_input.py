@@ -1,7 +1,7 @@
 """What the command does before it needs a simulator."""
 
 import pytest
-from sattcp import compare
+from sattcp import link_comparison
 from support import assert_refused, command
 
 
@@ -66,7 +66,7 @@ def test_bad_input_gets_one_line(bare, arguments, words):
 
 def test_setting_stays_one_line():
     with pytest.raises(ValueError, match="one line"):
-        compare.parse_setting("mss=1\n[Config x]")
+        link_comparison.parse_setting("mss=1\n[Config x]")
 
 
 def test_doctor_names_what_is_missing(bare):

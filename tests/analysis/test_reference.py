@@ -18,7 +18,7 @@ NOTEBOOKS = sorted((project.ROOT / "analysis" / "notebooks").glob("*.ipynb"))
 def test_stored_table_comes_back_whole(tmp_path):
     table = tidy_table({"sack": [1.5, None], "newreno": [3, 4]})
     table = pd.concat([table, table.assign(flow=pd.array([0] * len(table), "Int64"))])
-    reference.save("test", table, None, tmp_path)
+    reference.save("test", table, None, {}, tmp_path)
     order = ["variant", "seed", "flow", "metric"]
     pd.testing.assert_frame_equal(
         reference.load("test", tmp_path).sort_values(order, ignore_index=True),

@@ -1,7 +1,7 @@
 import math
 
 import pytest
-from sattcp import compare, fairness, stats, tables, tidy
+from sattcp import fairness, link_comparison, stats, tables, tidy
 from support import tidy_table
 
 T_975_4 = 2.776445  # Student's t table, four degrees of freedom
@@ -62,7 +62,9 @@ def test_table_says_unfinished_when_no_run_has_a_time():
 
 
 def test_csv_has_an_empty_time_for_a_variant_that_never_finished():
-    rows = compare.csv_rows(tidy_table({"sack": [None, None]}), timed=True).set_index("metric")
+    rows = link_comparison.csv_rows(tidy_table({"sack": [None, None]}), timed=True).set_index(
+        "metric"
+    )
     assert rows.loc["download_time", ["n", "unit"]].tolist() == [0, "s"]
     assert math.isnan(rows.loc["download_time", "mean"])
     assert rows.loc["finished", ["mean", "n"]].tolist() == [0, 2]

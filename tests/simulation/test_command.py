@@ -1,17 +1,10 @@
 """The command, end to end."""
 
 import io
-import json
-import os
-import signal
-import subprocess
-import sys
-import time
-from pathlib import Path
 
 import pandas as pd
 import pytest
-from sattcp import results, tidy
+from sattcp import results
 from support import assert_refused, command
 
 
@@ -110,26 +103,6 @@ def test_run_and_plot_in_an_awkward_folder(tmp_path):
     assert (plots / "http-ideal-page_time.png").read_bytes().startswith(b"\x89PNG")
     assert (plots / "http-ideal-page_time.pdf").read_bytes().startswith(b"%PDF")
 
-    victim = next((folder / "http-ideal").glob("*.sca"))
-    victim.write_text(victim.read_text().rpartition("scalar")[0])
-    assert_refused(command("plot", "http-ideal", *where), victim.name, "cut short")
-
-
-def test_more_seeds_reuse_the_runs_that_are_there(tmp_path):
-    where = ["--results", tmp_path]
-    assert last_line("run", "demo", "--seeds", 1, *where) == "16 run, 0 reused, 0 failed"
-    assert last_line("run", "demo", "--seeds", 2, *where) == "16 run, 16 reused, 0 failed"
-    table = tidy.whole_runs(results.load("demo", tmp_path))
-    assert table.groupby(["variant", "ber", "metric"])["seed"].agg(tuple).isin([(0, 1)]).all()
-
-
-def test_results_of_another_build_are_moved_aside(tmp_path):
-    command("run", "walkthrough", "--results", tmp_path)
-    manifest = tmp_path / "walkthrough" / "study.json"
-    manifest.write_text(json.dumps({**json.loads(manifest.read_text()), "model": "other"}))
-    assert last_line("run", "walkthrough", "--results", tmp_path) == "1 run, 0 reused, 0 failed"
-    assert (tmp_path / "superseded" / "walkthrough-1" / "seed=0.sca").exists()
-
 
 def test_time_series_only_on_request_and_without_effect_on_the_run(tmp_path):
     command("run", "walkthrough", "--results", tmp_path / "a")
@@ -142,18 +115,3 @@ def test_time_series_only_on_request_and_without_effect_on_the_run(tmp_path):
     )
     assert command("plot", "walkthrough", "--results", tmp_path / "b").returncode == 0
     assert (tmp_path / "b" / "walkthrough" / "plots" / "walkthrough-cwnd-series.png").exists()
-
-
-def test_ctrl_c_keeps_no_partial_run(tmp_path):
-    program = Path(sys.executable).with_name("sattcp")
-    arguments = [program, "run", "fairness", "--jobs", "2", "--results", tmp_path]
-    process = subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True, start_new_session=True)
-    while process.poll() is None and not any(tmp_path.glob("fairness/.running-*")):
-        time.sleep(0.05)
-    time.sleep(0.5)
-    os.killpg(process.pid, signal.SIGINT)
-    assert process.communicate()[1].endswith("sattcp: interrupted\n")
-    assert process.returncode == 130
-    assert not any(tmp_path.glob("fairness/.running-*"))
-    for file in tmp_path.glob("fairness/*.sca"):
-        assert "meter finished 1\n" in file.read_text()

@@ -38,7 +38,7 @@ def sanitized(simulator):
         for command in (makemake, ["make", f"-j{build.usable_cores()}", "MODE=release", *flags]):
             subprocess.run(command, cwd=FOLDER, env=found.environment(), check=True)
     options = f"UBSAN_OPTIONS=suppressions='{HERE / 'simulation' / 'ubsan.supp'}'"
-    return Simulator(found, program=["env", options, str(PROGRAM)])
+    return Simulator(found, simulator.library, program=["env", options, str(PROGRAM)])
 
 
 def scenario(seed):

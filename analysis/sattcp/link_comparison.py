@@ -1,5 +1,6 @@
 """Runs variants over one link that the user describes."""
 
+import functools
 import re
 import tempfile
 from collections.abc import Mapping, Sequence
@@ -10,7 +11,7 @@ import pandas as pd
 
 from sattcp import metrics, project, runner, stats, tidy
 from sattcp.errors import SattcpError
-from sattcp.simulator import Run, Setup, Simulator
+from sattcp.simulator import SCALAR_FILE, Run, Setup, Simulator
 
 CSV_COLUMNS = ["variant", "metric", "mean", "ci_low", "ci_high", "n", "unit"]
 _THESIS_TERRESTRIAL_RATE = 10e6
@@ -92,14 +93,15 @@ def run(
             _check_that_key_matches(simulator, setups[variants[0]], key, folder)
 
         def execute(names: Sequence[str], chosen: range, title: str) -> list[pd.DataFrame]:
-            runs = {
-                folder / f"{variant}.{seed}.sca": Run(setups[variant], seed, "", seed)
-                for variant in names
-                for seed in chosen
-            }
-            for cause in runner.execute_all(simulator, runs, jobs, title, quiet=True).values():
+            places = {(n, seed): folder / f"{n}.{seed}" for n in names for seed in chosen}
+            tasks = {}
+            for (variant, seed), place in places.items():
+                place.mkdir()
+                run = Run(setups[variant], seed, "", seed)
+                tasks[place] = functools.partial(simulator.execute, run, place)
+            for cause in runner.run_all(tasks, jobs, title, quiet=True).values():
                 raise SattcpError(cause)
-            files = {n: [folder / f"{n}.{seed}.sca" for seed in chosen] for n in names if chosen}
+            files = {n: [places[n, seed] / SCALAR_FILE for seed in chosen] for n in names if chosen}
             return [tidy.read_scalars(files[n]).assign(variant=n) for n in files]
 
         first = execute(variants, range(1), "first seed")

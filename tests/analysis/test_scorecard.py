@@ -1,0 +1,147 @@
+import dataclasses
+import html.parser
+import math
+
+import pandas as pd
+import pytest
+import sattcp
+from sattcp import checks, project, scorecard, studies, study_results, verdicts
+from sattcp.verdicts import Verdict
+from support import command, tidy_table
+
+YES, PARTLY, NO = Verdict.REPRODUCED, Verdict.OTHER_SIZE, Verdict.CONTRADICTED
+OPEN = math.nan
+
+
+@pytest.mark.parametrize(
+    ("verdict", "expected"),
+    [
+        (verdicts.of_value([109], 100, 100), YES),
+        (verdicts.of_value([111], 100, 100), PARTLY),
+        (verdicts.of_value([49], 100, 100), NO),
+        (verdicts.of_value([0.96], 0.99, 0.99, jain=True), PARTLY),
+        (verdicts.of_gain([18], 23, 23), YES),
+        (verdicts.of_gain([15], 23, 23), PARTLY),
+        (verdicts.of_gain([-1], 1, 1), NO),
+        (verdicts.of_gain([-9, -9, 30], OPEN, 32), YES),
+        (verdicts.of_gain([3, 37], 13, 37), PARTLY),
+        (verdicts.of_gain([300], 100, OPEN), YES),
+        (verdicts.of_ordering([2, 3]), YES),
+        (verdicts.of_ordering([0.5, 3, -4]), PARTLY),
+        (verdicts.of_ordering([3, -4]), NO),
+        (verdicts.of_likeness([9, -9]), YES),
+        (verdicts.of_likeness([26]), NO),
+        (verdicts.of_trend([5, -2], [3]), PARTLY),
+        (verdicts.of_limit([0], 0), YES),
+        (verdicts.of_limit([1], 0), NO),
+        (verdicts.of_peak([5]), PARTLY),
+        (verdicts.worst([YES, NO, PARTLY]), NO),
+    ],
+)
+def test_the_rule(verdict, expected):
+    assert verdict == expected
+
+
+@pytest.mark.parametrize(
+    ("test", "subject", "baseline", "expected"),
+    [
+        ("gain", "variant=adalr-sack;ber=1e-6", "own", (YES, "25.00% better")),
+        ("better", "variant=adalr-sack", "variant=sack", (NO, "-10.00 to 25.00% better")),
+        ("much-worse", "ber=1e-6", "ber=1e-7", (YES, "172.7 to 300.0% worse")),
+        ("rises", "variant=sack", "ber", (YES, "300.0% end to end")),
+        ("falls", "variant=sack", "ber", (NO, "300.0% end to end")),
+        ("at-most", "ber=1e-7", "100", (PARTLY, "download_time 100.0 to 110.0")),
+    ],
+)
+def test_checks_on_a_table_that_can_be_worked_by_hand(test, subject, baseline, expected):
+    table = pd.concat(
+        [
+            tidy_table({"sack": [90, 110], "adalr-sack": [110, 110]}).assign(ber=1e-7),
+            tidy_table({"sack": [400, 400], "adalr-sack": [250, 350]}).assign(ber=1e-6),
+        ]
+    )
+    found = study_results.StudyResults(None, table, None, "")
+    check = checks.Check("id", test, "test", "download_time", subject, baseline, "", "")
+    assert checks.evaluate(lambda _: found, check, checks.Stated(25, 25, 1)) == expected
+
+
+@pytest.fixture(scope="module")
+def card():
+    return scorecard.compute(study_results.open_results)
+
+
+def test_every_row_has_a_verdict_and_nine_in_ten_are_tested(card):
+    sources = [pd.read_csv(project.PUBLISHED / f"{name}.csv") for name in ("values", "claims")]
+    assert card["id"].tolist() == pd.concat(sources)["id"].tolist()
+    assert scorecard.tested_share(card) >= 0.9
+    planned = pd.read_csv(project.PUBLISHED / "checks.csv")
+    assert set(planned["id"]) <= set(card["id"])
+    excused = planned.loc[planned["test"].isin(["untested", "untestable"]), ["id", "note"]]
+    untested = card.loc[card["verdict"] == "not tested", ["id", "note"]]
+    assert sorted(untested.to_numpy().tolist()) == sorted(excused.to_numpy().tolist())
+
+
+def test_verdicts_come_from_the_results(card):
+    def slower_adalr(name):
+        found = study_results.open_results(name)
+        table = found.table.copy()
+        table.loc[
+            table["variant"].str.startswith("adalr") if "variant" in table else [], "value"
+        ] *= 3
+        return dataclasses.replace(found, table=table)
+
+    changed = scorecard.compute(slower_adalr).set_index("id")["verdict"]
+    for row in ("http-ideal-all-page-delack-on", "http-ideal-adalr-sack-delack-on"):
+        assert card.set_index("id")["verdict"][row] == "reproduced"
+        assert changed[row] == "contradicted"
+
+
+class Page(html.parser.HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.ids, self.links = [], []
+        self.feed(text)
+
+    def handle_starttag(self, tag, attributes):
+        self.ids += [value for name, value in attributes if name == "id"]
+        self.links += [value for name, value in attributes if name in ("src", "href")]
+
+
+def test_report_needs_no_simulator_and_nothing_outside_its_file(tmp_path, card):
+    bare = {"PATH": "/nonexistent", "INET_ROOT": "", "XDG_CONFIG_HOME": str(tmp_path)}
+    done = command("report", "--results", tmp_path, env=bare)
+    assert done.returncode == 0, done.stderr
+    text = (tmp_path / "report" / "report.html").read_text()
+    page = Page(text)
+    assert "show the stored results" in text
+    assert page.ids[0] == "scorecard"
+    assert set(studies.all_studies()) | {f"row-{row}" for row in card["id"]} <= set(page.ids)
+    assert sum(link.startswith("data:image/png") for link in page.links) > 2 * len(
+        studies.all_studies()
+    )
+    assert all(link.startswith("data:") or link[1:] in page.ids for link in page.links)
+
+    tables = tmp_path / "report" / "tables"
+    times = pd.read_csv(tables / "ftp-ideal-published.csv").query("metric == 'download_time'")
+    assert 470.1 in times["published"].tolist()
+    latex = (tables / "ftp-errors.tex").read_text()
+    assert latex.startswith(r"\begin{tabular}") and r"(\%)" in latex and latex.isascii()
+
+
+def test_public_functions_on_stored_results():
+    table = sattcp.load("ftp-errors")
+    summary = sattcp.summarize(table).query("metric == 'download_time'")
+    assert len(summary) == 4 * 2 * 5
+    over_newreno = sattcp.compare(table, "newreno")
+    assert set(over_newreno["variant"]) == {"sack", "adalr-sack", "adalr-newreno"}
+    assert set(sattcp.compare(table)["variant"]) == {"adalr-sack", "adalr-newreno"}
+    figure = sattcp.plot(table, "goodput", x="ber", panels="delayed_ack", log="x")
+    assert [axis.get_xscale() for axis in figure.axes] == ["log", "log"]
+    with pytest.raises(sattcp.SattcpError, match="no runs whose variant is 'bbr'"):
+        sattcp.compare(table, "bbr")
+    with pytest.raises(sattcp.SattcpError, match="neither a stored study nor a folder"):
+        sattcp.load("ftp-erors")
+
+
+def test_stored_results_stay_small():
+    assert sum(file.stat().st_size for file in project.REFERENCE.iterdir()) < 5e6

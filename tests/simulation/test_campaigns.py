@@ -1,0 +1,192 @@
+"""`sattcp run` on a small ini file of the user's own, and everything that can befall it."""
+
+import json
+import os
+import shlex
+import signal
+import subprocess
+import time
+
+import pandas as pd
+import pytest
+import sattcp
+from sattcp import installation, store
+from support import PROGRAM, assert_refused, command, own_study
+
+
+@pytest.fixture
+def ini(tmp_path):
+    return own_study(tmp_path)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "results" / "mine"
+
+
+@pytest.fixture
+def run(ini, folder):
+    """Runs the campaign, and returns its last line."""
+    return lambda *more: command("run", ini, "--results", folder.parent, *more).stdout.splitlines()[
+        -1
+    ]
+
+
+def status(ini, folder, *more):
+    """Done, missing, failed, out of date and damaged."""
+    lines = command("status", ini, "--results", folder.parent, *more).stdout.splitlines()
+    return [int(word) for word in lines[2].split()[1:]]
+
+
+def start(ini, folder, *more):
+    arguments = [PROGRAM, "run", ini, "--results", folder.parent, *more]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen(arguments, text=True, start_new_session=True, **pipes)
+
+
+def wait_for_a_finished_run(process, folder):
+    while process.poll() is None and not store.record_files(folder):
+        time.sleep(0.01)
+
+
+def test_only_what_is_missing_is_run(run, ini, folder):
+    assert status(ini, folder) == [0, 4, 0, 0, 0]
+    assert run() == "4 run, 0 reused, 0 failed"
+    assert run("--seeds", 3) == "2 run, 4 reused, 0 failed"
+    assert status(ini, folder, "--seeds", 5) == [6, 4, 0, 0, 0]
+    ini.write_text(ini.read_text() + "# a comment\n[Config other]\n*.rtt = 1s\n")
+    assert run() == "0 run, 4 reused, 0 failed"
+    assert (sattcp.summarize(sattcp.load(folder))["n"] == 3).all()
+
+
+def test_changed_setting_makes_its_runs_out_of_date_and_deletes_none(run, ini, folder):
+    run()
+    before = {file.name: file.read_bytes() for file in folder.glob("*cubic*")}
+    ini.write_text(ini.read_text() + '**.cubicBeta = ${variant} == "cubic" ? 0.5 : 0.7\n')
+    assert status(ini, folder) == [0, 0, 0, 4, 0]
+    assert run("--seeds", 1) == "2 run, 0 reused, 0 failed"
+    kept = folder.parent / "superseded" / "mine-1"
+    assert {file.name: file.read_bytes() for file in kept.glob("*cubic*")} == before
+    assert set(sattcp.load(folder)["seed"]) == {0}
+
+
+def test_builds_are_not_mixed(run, ini, folder):
+    ned = ini.with_name("Unused.ned")
+    ned.write_text("module Unused {}\n")
+    run()
+    old = {file: file.read_bytes() for file in folder.glob("*sack,seed=0*")}
+    ned.write_text("module Unused { parameters: int x; }\n")
+    assert run() == "4 run, 0 reused, 0 failed"
+    for file, content in old.items():
+        file.write_bytes(content)
+    with pytest.raises(sattcp.SattcpError, match="mixes 2 builds"):
+        sattcp.load(folder)
+    assert run() == "1 run, 3 reused, 0 failed"
+
+
+def test_record_says_how_to_repeat_the_run(run, folder, tmp_path):
+    run()
+    file = folder / "variant=cubic,seed=1.json"
+    record = json.loads(file.read_text())
+    assert record["origin"]["inet"] == "4.5.4"
+    assert record["repeat"]["Qtenv"] == record["repeat"]["Cmdenv"].replace("Cmdenv", "Qtenv")
+    again = tmp_path / "again"
+    command(*shlex.split(record["repeat"]["Cmdenv"])[1:], f"--result-dir={again}")
+    original = sattcp.load(folder).query("variant == 'cubic' and seed == 1")
+    pd.testing.assert_frame_equal(sattcp.load(again), original.reset_index(drop=True))
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=["ctrl-c", "kill-9"])
+def test_stopped_campaign_loses_nothing_and_leaves_nothing_half_done(run, ini, folder, how):
+    process = start(ini, folder, "--seeds", "12")
+    wait_for_a_finished_run(process, folder)
+    os.killpg(process.pid, how)
+    errors = process.communicate()[1]
+    assert errors.endswith("sattcp: interrupted\n") or how == signal.SIGKILL
+    kept = len(store.record_files(folder))
+    assert 0 < kept < 24
+    assert (sattcp.load(folder).query("metric == 'finished'")["value"] == 1).all()
+    assert run("--seeds", 12) == f"{24 - kept} run, {kept} reused, 0 failed"
+    assert not any(folder.glob(".running-*"))
+
+
+def test_second_campaign_in_the_same_folder_repeats_nothing(ini, folder):
+    processes = [start(ini, folder, "--seeds", "6") for _ in range(2)]
+    last_lines = sorted(process.communicate()[0].splitlines()[-1] for process in processes)
+    assert last_lines == ["0 run, 12 reused, 0 failed", "12 run, 0 reused, 0 failed"]
+
+
+@pytest.mark.parametrize("suffix", [".sca", ".json"])
+def test_truncated_file_is_not_read_and_is_run_again(run, ini, folder, suffix):
+    run()
+    victim = folder / f"variant=sack,seed=1{suffix}"
+    victim.write_bytes(victim.read_bytes()[:-40])
+    done = command("plot", ini, "--results", folder.parent)
+    assert_refused(done, "variant=sack,seed=1", "cut short")
+    assert status(ini, folder) == [3, 0, 0, 0, 1]
+    assert run() == "1 run, 3 reused, 0 failed"
+
+
+def test_run_that_fails_is_reported_and_the_others_go_on(run, ini, folder):
+    ini.write_text(ini.read_text() + "**.cubicBeta = 7\n")
+    done = command("run", ini, "--results", folder.parent)
+    assert (done.returncode, done.stdout.splitlines()[-1]) == (1, "2 run, 0 reused, 2 failed")
+    assert "cubicBeta is 7" in done.stderr
+    assert status(ini, folder) == [2, 0, 2, 0, 0]
+    assert "2 runs failed" in command("plot", ini, "--results", folder.parent).stdout
+
+
+def test_run_that_crashes_is_tried_again_next_time(run, ini, folder):
+    ini.write_text(ini.read_text().replace("300kB", "100MB"))
+    process = start(ini, folder, "--seeds", "1", "--jobs", "1")
+    find_child = ["pgrep", "-P", str(process.pid), "-f", "output-scalar-file"]
+    while not (child := subprocess.run(find_child, capture_output=True).stdout.split()):
+        assert process.poll() is None
+    os.kill(int(child[0]), signal.SIGKILL)
+    output, errors = process.communicate()
+    assert output.splitlines()[-1] == "1 run, 0 reused, 1 failed"
+    assert "ended by SIGKILL" in errors
+    assert run("--seeds", 1) == "1 run, 1 reused, 0 failed"
+
+
+def test_full_disk_fails_the_rest_and_keeps_what_was_done(ini, tmp_path):
+    disk = tmp_path / "disk"
+    disk.mkdir()
+    private = ["unshare", "--map-root-user", "--mount", "sh", "-c"]
+    if subprocess.run([*private, 'mount -t tmpfs none "$0"', disk]).returncode != 0:
+        pytest.skip("this account cannot mount a small file system")
+    script = """mount -t tmpfs -o size=260k none "$2"
+        "$0" run "$1" --results "$2" --seeds 8 | tail -n 1
+        mount -o remount,size=9m "$2"
+        "$0" run "$1" --results "$2" --seeds 8 | tail -n 1"""
+    done = subprocess.run([*private, script, PROGRAM, ini, disk], capture_output=True, text=True)
+    first, second = ([int(word) for word in line.split()[::2]] for line in done.stdout.splitlines())
+    assert first[0] > 0 and first[2] == 16 - first[0] > 0
+    assert second == [first[2], first[0], 0]
+    assert "is full" in done.stderr and "Traceback" not in done.stderr
+
+
+def test_precision_adds_seeds_until_the_interval_is_narrow(run, folder):
+    run("--precision", "12%", "--max-seeds", 60)
+    times = sattcp.summarize(sattcp.load(folder)).query("metric == 'download_time'")
+    assert ((times["ci_high"] - times["mean"]) / times["mean"] <= 0.12).all()
+    assert times["n"].max() > 2
+    assert run("--precision", "12%", "--max-seeds", 60).startswith("0 run")
+
+
+def test_precision_stops_at_the_cap_and_says_so(ini, folder):
+    done = command("run", ini, "--results", folder.parent, "--precision", "0.1%", "--max-seeds", 3)
+    assert "2 points are still too wide" in done.stdout
+    assert done.stdout.endswith("6 run, 0 reused, 0 failed\n")
+
+
+def test_plain_opp_runall_gives_the_same_table(run, ini, folder, tmp_path):
+    run()
+    plain = tmp_path / "plain"
+    arguments = ["-u", "Cmdenv", "-f", ini, "-c", "mine", f"--result-dir={plain}"]
+    environment = installation.find().environment()
+    environment["PATH"] = f"{PROGRAM.parent}{os.pathsep}{environment['PATH']}"
+    subprocess.run(
+        ["opp_runall", "-j2", "sattcp", "opp-run", *arguments], env=environment, check=True
+    )
+    pd.testing.assert_frame_equal(sattcp.load(plain), sattcp.load(folder))
