@@ -43,7 +43,6 @@ LINKS = [
     Link(10e6, 0.6, 500, 0.01),
     Link(2e6, 0.6, 100, 0),
     Link(4e6, 0.1, 33, 0.001),
-    Link(20e6, 0.25, 416, 0.003),
 ]
 RIVALS = {
     "reno": Rival("reno", "TcpLinuxReno"),
