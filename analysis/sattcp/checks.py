@@ -64,7 +64,7 @@ def _points(source: Source, check: Check, chosen: Filter, along: str = "") -> pd
 
 
 def _gains(source: Source, check: Check) -> list[float]:
-    """In percent, of each subject point over each baseline point that shares its other conditions."""
+    """In percent, of each subject over each baseline that shares its other conditions."""
     ours = _points(source, check, _filter(check.at, check.subject))
     if check.baseline == "own":
         theirs, differing = _points(source, check, _filter(check.at)), set()

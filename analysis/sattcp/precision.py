@@ -46,7 +46,7 @@ class SeedAdder:
         return chosen
 
     def _shortfall(self, runs: list[dict[str, float]]) -> int:
-        """The width falls as 1/sqrt(n). An estimate from few seeds is poor, so n at most doubles."""
+        """The width falls as 1/sqrt(n). Few seeds estimate it poorly, so n at most doubles."""
         names = [self._precision.metric] if self._precision.metric else _DEFAULT_METRICS
         metric = next((name for name in names if any(name in run for run in runs)), None)
         if metric is None:

@@ -85,7 +85,7 @@ def queued_jobs(results: Path) -> list[Job]:
         return []
     alive = set(_call("squeue", "--me", "--array", "--noheader", "--format=%i").split())
     arrays = {task.partition("_")[0] for task in alive}
-    queued = []
+    queued: list[Job] = []
     for file in submitted:
         if (job_id := json.loads(file.read_text())["id"]) in arrays:
             tasks = json.loads(file.with_name(TASKS_FILE).read_text())["tasks"]

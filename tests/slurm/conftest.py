@@ -1,4 +1,4 @@
-"""A real one-node Slurm. `make test-slurm` starts pytest in a network of its own, with loopback only."""
+"""A real one-node Slurm. `make test-slurm` gives pytest a network with nothing but loopback."""
 
 import os
 import secrets
@@ -44,6 +44,8 @@ def cluster(simulator):
     ]:
         pytest.exit("Run these tests with `make test-slurm`, which cuts Slurm off the network.", 1)
     subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
+    # getaddrinfo() offers no IPv4 at all while 127.0.0.1 is the only address.
+    subprocess.run(["ip", "address", "add", "127.0.0.2/8", "dev", "lo"], check=True)
     socket.sethostname("localhost")
     with tempfile.TemporaryDirectory(prefix="slurm-") as name:
         folder = Path(name)
@@ -68,7 +70,8 @@ def cluster(simulator):
 
 
 def _wait_until_idle(folder):
-    for _ in range(20):
+    deadline = time.monotonic() + 30
+    while time.monotonic() < deadline:
         if "idle" in subprocess.run(["sinfo"], capture_output=True, text=True).stdout:
             return
         time.sleep(1)
