@@ -53,7 +53,8 @@ def _table(kind: str, arguments: list[str]) -> pd.DataFrame:
         table = table[table[column].map(tables.condition_text).isin(values.split(","))]
     if kind == "published":
         frame = published.comparison(table, tuple(names) or None)
-        return frame.loc[:, (frame.nunique() > 1) | (len(frame) == 1)]
+        numbers = frame.columns.isin(["Published", "Ours", "Difference"])
+        return frame.loc[:, (frame.nunique() > 1) | (len(frame) == 1) | numbers]
     if kind == "overview":
         return tables.overview(table, names)
     metric, across = names

@@ -50,7 +50,6 @@ def draw_lines(
         ax=axis,
     )
     axis.plot(marks[spec.x], marks["published"], **PUBLISHED_MARK)
-    axis.set(**{f"{name}scale": "log" for name in spec.log})
 
 
 def draw_bars(
@@ -84,8 +83,6 @@ def draw_bars(
         axis.set_xticks(range(len(order)), names, rotation=45, ha="right", rotation_mode="anchor")
     else:
         axis.set_xticks(range(len(order)), [name.replace(" ", "\n") for name in names])
-    if "y" in spec.log:
-        axis.set_yscale("log")
 
 
 def draw_points(
@@ -108,4 +105,3 @@ def draw_points(
             markersize=6,
             elinewidth=0.8,
         )
-    axis.set(**{f"{name}scale": "log" for name in spec.log})

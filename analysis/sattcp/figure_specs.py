@@ -32,6 +32,7 @@ class FigureSpec:
     log: str = ""
     where: dict[str, str | float] = field(default_factory=dict)
     baseline: dict[str, str] = field(default_factory=dict)
+    shared_y: bool = True
 
     def __post_init__(self) -> None:
         if self.kind not in get_args(Kind):

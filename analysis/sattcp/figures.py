@@ -7,6 +7,7 @@ from typing import Any
 import matplotlib as mpl
 import pandas as pd
 import seaborn as sns
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
@@ -52,8 +53,10 @@ def draw(table: pd.DataFrame, spec: FigureSpec) -> Figure:
         crowded = not as_lines and rows[spec.x].nunique() > 10
         columns = min(len(panels), 2 if crowded else 4)
         lines = -(-len(panels) // columns)
-        figure = Figure((_WIDTHS[wide], 0.8 + 2.2 * lines), layout="constrained")
-        axes = figure.subplots(lines, columns, sharey=True, squeeze=False).flatten()
+        figure = Figure(
+            (_WIDTHS[wide], 0.8 + (2.8 if scatter else 2.2) * lines), layout="constrained"
+        )
+        axes = figure.subplots(lines, columns, sharey=spec.shared_y, squeeze=False).flatten()
         for unused in axes[len(panels) :]:
             unused.remove()
         for axis, panel in zip(axes, panels, strict=False):
@@ -69,15 +72,24 @@ def draw(table: pd.DataFrame, spec: FigureSpec) -> Figure:
                 axis.set_title(f"{name}: {tables.condition_text(panel)}")
             if improvement:
                 axis.axhline(0, color="0.3", linewidth=0.8)
-        if not (improvement or "y" in spec.log):
-            axes[0].set_ylim(bottom=0)
-        if "y" in spec.log:
-            axes[0].yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-            axes[0].yaxis.set_major_formatter("{x:g}")
-            axes[0].yaxis.set_minor_locator(NullLocator())
+        for axis in axes[: len(panels)]:
+            _set_scales(axis, spec)
         _add_legend(figure, spec, hues, as_lines, wide, not theirs.empty)
         _add_footnote(figure, table, rows, spec, wide)
     return figure
+
+
+def _set_scales(axis: Axes, spec: FigureSpec) -> None:
+    """Only once every panel is drawn: on a logarithmic axis seaborn would average logarithms."""
+    axis.set(**{f"{name}scale": "log" for name in spec.log})
+    if "y" in spec.log:
+        axis.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axis.yaxis.set_major_formatter("{x:g}")
+        axis.yaxis.set_minor_locator(NullLocator())
+    elif spec.kind != "improvement":
+        axis.set_ylim(bottom=0)
+    if spec.kind == "scatter" and "x" not in spec.log:
+        axis.set_xlim(left=-0.03 * axis.get_xlim()[1])
 
 
 def _add_legend(

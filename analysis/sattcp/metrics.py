@@ -73,4 +73,4 @@ def in_display_order(names: list[str]) -> list[str]:
 
 
 def _from_name(name: str) -> str:
-    return name.replace("_", " ").capitalize()
+    return name if "." in name else name.replace("_", " ").capitalize()

@@ -23,7 +23,11 @@ def has_results(study: str, results: Path | str = project.RESULTS) -> bool:
 
 
 def has_series(study: str, results: Path | str = project.RESULTS) -> bool:
-    return any((Path(results) / study).glob("*.vec"))
+    """A study may record vectors of its own, which are not the meter's time series."""
+    for file in (Path(results) / study).glob("*.vec"):
+        with file.open("rb") as lines:
+            return any(line.startswith(b"vector ") and b".meter " in line for line in lines)
+    return False
 
 
 def sound_files(folder: Path, suffix: str) -> list[Path]:

@@ -93,6 +93,8 @@ def run_values(files: Sequence[Path]) -> list[dict[str, float]]:
 def read_series(files: Sequence[Path]) -> pd.DataFrame:
     raw = scave.read(files, 'type =~ vector AND module =~ "*.meter"')
     table = _items(raw, "vector", ["vectime", "vecvalue"])
+    if table.empty:
+        raise SattcpError(f"{files[0].parent} has no time series of the meter's")
     table[["metric", "flow"]] = table["metric"].str.extract(r"^(\w+)(?:\[(\d+)\])?$")
     table = table.explode(["vectime", "vecvalue"])
     table = table.rename(columns={"vectime": "time", "vecvalue": "value"})

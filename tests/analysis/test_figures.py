@@ -29,6 +29,16 @@ def test_lines_show_the_mean_and_students_interval():
     assert tuple(whisker) == pytest.approx(stats.interval(TIMES["sack"]))
 
 
+@pytest.mark.parametrize("x", ["ber", "variant"])
+def test_logarithmic_axis_leaves_the_mean_arithmetic_in_every_panel(x):
+    table = pd.concat([sweep().assign(delayed_ack=value) for value in ("on", "off")])
+    where = {"ber": 1e-6} if x == "variant" else {}
+    spec = FigureSpec("download_time", x=x, panels="delayed_ack", log="y", where=where)
+    for axis in figures.draw(table, spec).axes:
+        mean = axis.patches[0].get_height() if x == "variant" else axis.lines[0].get_ydata()[0]
+        assert (mean, axis.get_yscale()) == (pytest.approx(13), "log")
+
+
 def test_published_value_stands_on_its_bar():
     table = tidy_table({"newreno": [1], "adalr-sack": [2]}, study="ftp-ideal").assign(
         delayed_ack="on"
