@@ -5,6 +5,7 @@ import datetime
 import functools
 import hashlib
 import platform
+import re
 import shlex
 import shutil
 import subprocess
@@ -29,6 +30,7 @@ class Job:
     record_file: Path
     build: str
     sample_interval: float | None
+    ini_text: str  # a digest of the ini files when the job was planned
 
     def as_json(self) -> dict[str, Any]:
         setup = asdict(self.run.setup)
@@ -43,7 +45,7 @@ class Job:
         paths = {key: tuple(map(Path, saved[key])) for key in ("ned", "libraries")}
         setup = Setup(Path(saved["ini"]), saved["config"], saved["overrides"], **paths)
         run = Run(**{**content["run"], "setup": setup})
-        return cls(run, Path(content["record_file"]), content["build"], content["sample_interval"])
+        return cls(**{**content, "run": run, "record_file": Path(content["record_file"])})
 
 
 def build_digest(simulator: Simulator, setup: Setup) -> str:
@@ -51,6 +53,22 @@ def build_digest(simulator: Simulator, setup: Setup) -> str:
     ned = [file for folder in (project.NED, *setup.ned) for file in sorted(folder.rglob("*.ned"))]
     files = [simulator.library, *setup.libraries, *ned]
     return _digest(tuple((file, file.stat().st_mtime_ns, file.stat().st_size) for file in files))
+
+
+def ini_digest(ini: Path) -> str:
+    """Of an ini file and those that it includes."""
+    text = ini.read_text("utf-8", errors="replace")
+    included = re.findall(r"^\s*include\s+([^#\n]*[^#\s])", text, re.M)
+    parts = [text, *(ini_digest(ini.parent / name) for name in included)]
+    return hashlib.sha256("".join(parts).encode()).hexdigest()
+
+
+def _is_as_planned(simulator: Simulator, job: Job) -> bool:
+    """A queued run may start hours after it was planned. An edit elsewhere in its file is fine."""
+    setup = job.run.setup
+    if build_digest(simulator, setup) != job.build:
+        return False
+    return ini_digest(setup.ini) == job.ini_text or job.run in simulator.list_runs(setup)
 
 
 @functools.cache
@@ -114,7 +132,7 @@ def _produce(simulator: Simulator, job: Job, run: Run, scratch_prefix: str) -> d
         scalars = Path(name) / SCALAR_FILE
         simulator.execute(run, scalars.parent)
         _check_space(study)  # OMNeT++ does not notice every write that fails
-        if build_digest(simulator, run.setup) != job.build:
+        if not _is_as_planned(simulator, job):
             raise SattcpError("the model was rebuilt or edited while the campaign was under way")
         if not scalars.exists():
             raise SattcpError("the run recorded no scalars")

@@ -59,6 +59,7 @@ def make(
         runs = simulator.list_runs(setup.with_overrides({"repeat": str(listed)}))
 
     build = jobs.build_digest(simulator, setup)
+    ini_text = jobs.ini_digest(setup.ini)
     # New runs are sampled like those that are there, so that every seed has its time series.
     interval = sample_interval or next(
         (r.sample_interval for r in records.values() if r.build == build and r.sample_interval),
@@ -66,7 +67,7 @@ def make(
     )
     planned = {
         (file := folder / store.record_name(run.variables, run.seed)): Job(
-            run, file, build, interval
+            run, file, build, interval, ini_text
         )
         for run in runs
     }

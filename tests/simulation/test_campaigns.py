@@ -10,7 +10,8 @@ import time
 import pandas as pd
 import pytest
 import sattcp
-from sattcp import installation, store
+from sattcp import installation, store, studies
+from sattcp.campaign import Campaign, LocalExecutor
 from support import PROGRAM, assert_refused, command, own_study
 
 
@@ -82,6 +83,17 @@ def test_builds_are_not_mixed(run, ini, folder):
     with pytest.raises(sattcp.SattcpError, match="mixes 2 builds"):
         sattcp.load(folder)
     assert run() == "1 run, 3 reused, 0 failed"
+
+
+@pytest.mark.parametrize(("edit", "fails"), [("# a comment", False), ("*.rtt = 1s", True)])
+def test_edit_between_planning_and_running_is_noticed(simulator, ini, folder, edit, fails):
+    def edit_and_execute(batch):
+        ini.write_text(f"{ini.read_text()}{edit}\n")
+        return LocalExecutor(simulator, 2)(batch)
+
+    campaign = Campaign(simulator, folder.parent, print, seeds=1)
+    outcome = campaign.run(studies.select([str(ini)]), edit_and_execute)
+    assert (outcome.ran, len(outcome.failures)) == ((0, 2) if fails else (2, 0))
 
 
 def test_record_says_how_to_repeat_the_run(run, folder, tmp_path):
