@@ -38,7 +38,10 @@ def values(table: pd.DataFrame) -> pd.DataFrame:
                 "id": row["id"],
             }
         )
-    return pd.DataFrame(records, columns=[*tidy.conditions(table), "metric", "published", "id"])
+    frame = pd.DataFrame(records, columns=[*tidy.conditions(table), "metric", "published", "id"])
+    # A condition that no row states would otherwise be numeric, and not merge with our text.
+    texts = table[tidy.conditions(table)].select_dtypes(exclude="number")
+    return frame.astype(texts.dtypes.to_dict())
 
 
 def beside(table: pd.DataFrame) -> pd.DataFrame:
