@@ -23,8 +23,13 @@ def _one_unit(folder: Path) -> Path:
     """A file that includes a folder's sources, so that the slow headers are read once."""
     unit = project.OUT / "tidy" / ("-".join(folder.relative_to(project.ROOT).parts) + ".cc")
     unit.parent.mkdir(parents=True, exist_ok=True)
-    lines = [f'#include "{file}" // NOLINT\n' for file in sorted(folder.glob("*.cc"))]
-    unit.write_text("".join(lines))
+    # OMNeT++ names its registrations by line number alone, so each file needs its own prefix.
+    parts = [
+        f'#include "{file}" // NOLINT\n#undef MAKE_UNIQUE_WITHIN_FILE\n'
+        f"#define MAKE_UNIQUE_WITHIN_FILE(x) __OPPCONCAT2(x##file{index}_, __LINE__) // NOLINT\n"
+        for index, file in enumerate(sorted(folder.glob("*.cc")))
+    ]
+    unit.write_text("".join(parts))
     return unit
 
 
