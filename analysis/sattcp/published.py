@@ -72,7 +72,8 @@ def comparison(table: pd.DataFrame, names: tuple[str, ...] | None = None) -> pd.
                 for column in tidy.conditions(table)
                 if pd.notna(row[column])
             }
-            difference = f"{tables.number(ours - theirs, theirs)} ({ours / theirs - 1:+.1%})"
+            share = round(ours / theirs - 1, 3) + 0.0  # no "-0.0%"
+            difference = f"{tables.number(ours - theirs, theirs)} ({share:+.1%})"
             numbers = {"Published": tables.number(theirs), "Ours": tables.cell(row, metric.scale)}
             rows.append({"Metric": metric.heading, **point, **numbers, "Difference": difference})
     return pd.DataFrame(rows).fillna("")
