@@ -39,10 +39,17 @@ def status(ini, folder, *more):
     return [int(word) for word in lines[2].split()[1:]]
 
 
+def heed_ctrl_c():
+    """A shell's background job, as CI may be, inherits an ignored SIGINT."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def start(ini, folder, *more):
     arguments = [PROGRAM, "run", ini, "--results", folder.parent, *more]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return subprocess.Popen(arguments, text=True, start_new_session=True, **pipes)
+    return subprocess.Popen(
+        arguments, text=True, start_new_session=True, preexec_fn=heed_ctrl_c, **pipes
+    )
 
 
 def wait_for_a_finished_run(process, folder):
@@ -195,10 +202,10 @@ def test_precision_stops_at_the_cap_and_says_so(ini, folder):
 def test_plain_opp_runall_gives_the_same_table(run, ini, folder, tmp_path):
     run()
     plain = tmp_path / "plain"
-    arguments = ["-u", "Cmdenv", "-f", ini, "-c", "mine", f"--result-dir={plain}"]
+    # opp_runall does not quote its arguments, and the ini file's folder has a space in its name.
+    arguments = ["-u", "Cmdenv", "-f", ini.name, "-c", "mine", f"--result-dir={plain}"]
     environment = installation.find().environment()
     environment["PATH"] = f"{PROGRAM.parent}{os.pathsep}{environment['PATH']}"
-    subprocess.run(
-        ["opp_runall", "-j2", "sattcp", "opp-run", *arguments], env=environment, check=True
-    )
+    batch = ["opp_runall", "-j2", "sattcp", "opp-run", *arguments]
+    subprocess.run(batch, cwd=ini.parent, env=environment, check=True)
     pd.testing.assert_frame_equal(sattcp.load(plain), sattcp.load(folder))
