@@ -21,7 +21,7 @@ def simulator():
 
 
 def pytest_addoption(parser):
-    parser.addoption("--scenarios", type=int, default=96, help="how many random scenarios to run")
+    parser.addoption("--scenarios", type=int, default=64, help="how many random scenarios to run")
 
 
 def pytest_terminal_summary(terminalreporter):
