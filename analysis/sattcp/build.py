@@ -1,11 +1,14 @@
-"""Compiles the models in src/ against the user's OMNeT++ and INET. Standard library only."""
+"""Compiles the models in src/ for either simulator. Standard library only."""
 
+import contextlib
 import fcntl
 import hashlib
 import os
 import shutil
 import subprocess
 import sys
+import sysconfig
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from sattcp import installation, project
@@ -22,10 +25,71 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
-def _sources() -> list[Path]:
-    return sorted(
-        file for pattern in ("*.cc", "*.h", "makefrag") for file in project.SOURCE.rglob(pattern)
-    )
+def _sources(left_out: str = "embedded") -> list[Path]:
+    """Each simulator leaves out the other's folder."""
+    found = (file for name in ("*.cc", "*.h", "makefrag") for file in project.SOURCE.rglob(name))
+    return sorted(f for f in found if not f.is_relative_to(project.SOURCE / left_out))
+
+
+@contextlib.contextmanager
+def _stale(
+    product: Path, stamp_file: Path, against: str, sources: Sequence[Path]
+) -> Iterator[bool]:
+    """Whether the product must be built. If so, the caller does that, and others wait for it."""
+    stamp = against + "".join(f"{file.relative_to(project.ROOT)}\n" for file in sources)
+
+    def is_current() -> bool:
+        if not (product.exists() and stamp_file.exists() and stamp_file.read_text() == stamp):
+            return False
+        built = stamp_file.stat().st_mtime_ns
+        return not project.IN_CHECKOUT or all(f.stat().st_mtime_ns <= built for f in sources)
+
+    if is_current():
+        yield False
+        return
+    stamp_file.parent.mkdir(parents=True, exist_ok=True)
+    with stamp_file.with_name("build.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        stale = not is_current()
+        yield stale
+        if stale:
+            stamp_file.write_text(stamp)
+
+
+def runner_file(*, sanitized: bool = False) -> Path:
+    """The embedded runner's Python module. An installed package has it built already."""
+    name = f"_runner{sysconfig.get_config_var('EXT_SUFFIX')}"
+    if not project.IN_CHECKOUT:
+        return Path(__file__).with_name(name)
+    return project.OUT / ("runner-sanitized" if sanitized else "runner") / name
+
+
+def ensure_runner(*, sanitized: bool = False) -> Path:
+    """The embedded runner, built first unless it is up to date with the checkout's sources."""
+    module = runner_file(sanitized=sanitized)
+    if not project.IN_CHECKOUT:
+        return module
+    sources = [*_sources(left_out="inet"), project.ROOT / "CMakeLists.txt"]
+    with _stale(module, module.with_name("built-from.txt"), "", sources) as stale:
+        if stale:
+            print("Building the embedded runner", file=sys.stderr)
+            cmake = [sys.executable, "-m", "cmake"]
+            settings = {
+                "CMAKE_BUILD_TYPE": "None" if sanitized else "Release",
+                "SATTCP_SANITIZE": sanitized,
+                "Python_EXECUTABLE": sys.executable,
+            }
+            folders = ["-S", str(project.ROOT), "-B", str(module.parent)]
+            for command in (
+                [*cmake, *folders, *(f"-D{name}={value}" for name, value in settings.items())],
+                [*cmake, "--build", str(module.parent), "--parallel", str(usable_cores())],
+            ):
+                environment = {**os.environ, "MAKEFLAGS": ""}
+                done = subprocess.run(command, env=environment, capture_output=True, text=True)
+                print(done.stderr, end="", file=sys.stderr)
+                if done.returncode != 0:
+                    raise SattcpError("the embedded runner did not build, as shown above")
+    return module
 
 
 def _against(found: Installation) -> str:
@@ -47,28 +111,14 @@ def ensure_built(found: Installation) -> Path:
     library = library_file(found)
     out = library.parents[1] / "out"
     stamp_file = out / "built-against.txt"
-    stamp = _against(found) + "".join(f"{f.relative_to(project.SOURCE)}\n" for f in _sources())
-
-    def is_current() -> bool:
-        if not (library.exists() and stamp_file.exists() and stamp_file.read_text() == stamp):
-            return False
-        built = stamp_file.stat().st_mtime_ns
-        return not project.IN_CHECKOUT or all(f.stat().st_mtime_ns <= built for f in _sources())
-
-    if is_current():
-        return library
-    out.mkdir(parents=True, exist_ok=True)
-    with (out / "build.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if is_current():
-            return library
-        if stamp_file.exists() and not stamp_file.read_text().startswith(_against(found)):
-            for objects in out.glob("*-release"):
-                shutil.rmtree(objects)
-        if not project.IN_CHECKOUT:
-            write_units(library.parent)
-        _compile(found, library.parent)
-        stamp_file.write_text(stamp)
+    with _stale(library, stamp_file, _against(found), _sources()) as stale:
+        if stale:
+            if stamp_file.exists() and not stamp_file.read_text().startswith(_against(found)):
+                for objects in out.glob("*-release"):
+                    shutil.rmtree(objects)
+            if not project.IN_CHECKOUT:
+                write_units(library.parent)
+            _compile(found, library.parent)
     return library
 
 
@@ -90,7 +140,7 @@ def write_units(folder: Path) -> None:
     """Lays the models out for a build that nobody edits, with one unit for each source folder."""
     only_headers = shutil.ignore_patterns("*.cc", "Makefile", "libsattcp*")
     shutil.copytree(project.SOURCE, folder, dirs_exist_ok=True, ignore=only_headers)
-    for sources in {file.parent for file in project.SOURCE.rglob("*.cc")}:
+    for sources in {file.parent for file in _sources() if file.suffix == ".cc"}:
         write_unit(sources, folder / sources.relative_to(project.SOURCE) / "unit.cc")
 
 
@@ -105,6 +155,7 @@ def makemake_command(found: Installation, *target: str) -> list[str]:
         "out",
         *target,
         *inet,
+        "-Xembedded",
         "-I.",
         "-I$(INET_PROJ)/src",
     ]
@@ -122,14 +173,16 @@ def _compile(found: Installation, folder: Path) -> None:
             raise SattcpError(f"the library did not build: {command[0]} failed, as shown above")
 
 
-def _main(optional: bool) -> None:
+def _main(arguments: Sequence[str]) -> None:
     try:
-        ensure_built(installation.find())
+        if "--embedded" in arguments:
+            ensure_runner(sanitized="--sanitized" in arguments)
+        else:
+            ensure_built(installation.find())
     except SattcpError as error:
-        if not (optional and isinstance(error, NotInstalledError)):
+        if not ("--if-installed" in arguments and isinstance(error, NotInstalledError)):
             sys.exit(f"sattcp: {error}")
-        print(f"sattcp: the library is not built. {error}", file=sys.stderr)
 
 
 if __name__ == "__main__":
-    _main(optional="--if-installed" in sys.argv)
+    _main(sys.argv[1:])

@@ -13,7 +13,7 @@ from sattcp import jobs, plan, runner, store
 from sattcp.jobs import Job
 from sattcp.plan import State
 from sattcp.precision import Precision, SeedAdder
-from sattcp.simulator import Simulator
+from sattcp.simulator import AnySimulator
 from sattcp.studies import Study
 
 _SCRATCH = ".running-here-"
@@ -26,7 +26,7 @@ class Executor(Protocol):
 
 @dataclass(frozen=True)
 class LocalExecutor:
-    simulator: Simulator
+    simulator: AnySimulator
     workers: int
 
     def __call__(self, batch: Sequence[Job]) -> dict[Path, str]:
@@ -44,7 +44,7 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Campaign:
-    simulator: Simulator
+    simulator: AnySimulator
     results: Path
     say: Callable[[str], None]
     seeds: int | None = None

@@ -8,9 +8,9 @@ from typing import Any
 
 import click
 
-from sattcp import cli_types, project, studies
+from sattcp import choice, cli_types, project, studies
 from sattcp.errors import SattcpError
-from sattcp.simulator import Simulator
+from sattcp.simulator import OMNETPP
 from sattcp.studies import Study
 
 _results = click.option(
@@ -56,6 +56,7 @@ def _takes_studies(command: Callable[..., None]) -> Callable[..., None]:
 @_takes_studies
 @_seeds
 @cli_types.jobs_option
+@cli_types.simulator_option
 @_results
 @click.option(
     "--time-series", type=cli_types.SAMPLE_INTERVAL, help="Also sample this often, such as 1s."
@@ -79,6 +80,7 @@ def run(
     chosen: list[Study],
     seeds: int | None,
     jobs: int,
+    wanted: str,
     results: Path,
     time_series: float | None,
     precision: float | None,
@@ -92,7 +94,7 @@ def run(
         raise SattcpError("--partition, --account, --time, --mem and --batch need --slurm")
     if metric and not precision:
         raise SattcpError("--metric needs --precision")
-    simulator = Simulator.ready()
+    simulator = choice.for_studies(wanted, [study.setup() for study in chosen])
     from sattcp.campaign import Campaign, Executor, LocalExecutor
     from sattcp.precision import Precision
     from sattcp.slurm import SlurmExecutor, SlurmOptions
@@ -133,10 +135,13 @@ def _report_unfinished(study: Study, folder: Path) -> None:
 @click.option("--library", multiple=True, type=click.Path(resolve_path=True, path_type=Path))
 @_seeds
 @_results
-def status(names: tuple[str, ...], seeds: int | None, results: Path, **own: Any) -> None:
+@cli_types.simulator_option
+def status(
+    names: tuple[str, ...], seeds: int | None, results: Path, wanted: str, **own: Any
+) -> None:
     """Count the runs that are done, missing, failed, out of date and damaged."""
     chosen = studies.select(names or [studies.ALL], own["config"], own["ned"], own["library"])
-    simulator = Simulator.ready()
+    simulator = choice.for_studies(wanted, [study.setup() for study in chosen])
     from tabulate import tabulate
 
     from sattcp import plan
@@ -167,6 +172,8 @@ def plot(chosen: list[Study], results: Path) -> None:
         click.echo(f"{study.name}: {study.description}\n")
         click.echo(tables.as_text(tables.overview(table)))
         click.echo(tables.notes(table))
+        if origin := stored.origin(results / study.name):
+            click.echo(choice.note(origin.get("simulator", OMNETPP)))
         if failed := stored.failed_runs(results / study.name):
             click.echo(f"{failed} runs failed and are left out; `sattcp status` says why.")
         click.echo(f"\nThe plots, as PNG and PDF, and summary.csv are in {folder}\n")

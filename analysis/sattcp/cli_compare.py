@@ -1,13 +1,15 @@
 """The commands for a link of the user's own."""
 
+import csv
+import math
+import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
-from sattcp import cli_types, options, studies, trace, variants
+from sattcp import choice, cli_types, link_comparison, options, overview, studies, trace, variants
 from sattcp.scenario import Scenario
-from sattcp.simulator import Simulator
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -47,6 +49,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     "--seeds", type=cli_types.SEEDS, default=10, show_default=True, help="If anything is random."
 )
 @cli_types.jobs_option
+@cli_types.simulator_option
 @click.option(
     "--set", "settings", type=cli_types.SETTING, multiple=True, help="Any other ini setting."
 )
@@ -66,9 +69,15 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     type=click.Path(file_okay=False, path_type=Path),
     help="Capture each variant's first run, as VARIANT.pcap in this folder.",
 )
-@click.option("--csv", is_flag=True, help="Print only CSV, with every metric.")
+@click.option("--csv", "as_csv", is_flag=True, help="Print only CSV, with every metric.")
 def compare(
-    names: tuple[str, ...], seeds: int, jobs: int, csv: bool, pcap: Path | None, **link: Any
+    names: tuple[str, ...],
+    seeds: int,
+    jobs: int,
+    wanted: str,
+    as_csv: bool,
+    pcap: Path | None,
+    **link: Any,
 ) -> None:
     """Which TCP for my link? Run variants over it and print means with 95% intervals.
 
@@ -81,18 +90,26 @@ def compare(
     link["delayed_ack"] = {"on": True, "off": False}.get(link["delayed_ack"])
     link["trace"] = link["trace"] and trace.read(link["trace"])
     scenario = Scenario(**link)
-    simulator = Simulator.ready()
-    from sattcp import link_comparison, tables
+    capture = link_comparison.CAPTURE if pcap else {}
+    setups = link_comparison.setups(chosen, scenario).values()
+    simulator = choice.for_scenarios(wanted, [each.with_overrides(capture) for each in setups])
 
-    table = link_comparison.run(simulator, chosen, scenario, seeds, jobs, pcap)
-    if csv:
-        rows = link_comparison.csv_rows(table, timed=scenario.duration is None)
-        click.echo(rows.to_csv(index=False, float_format="%.10g"), nl=False)
+    result = link_comparison.compare(simulator, chosen, scenario, seeds, jobs, pcap)
+    if as_csv:
+        writer = csv.writer(sys.stdout, lineterminator="\n")
+        writer.writerow(link_comparison.CSV_COLUMNS)
+        writer.writerows(map(_field, row) for row in result.summary(scenario.duration is None))
     else:
-        click.echo(tables.as_text(tables.overview(table)))
-    click.echo(tables.notes(table), err=csv)
+        rows = overview.rows(result.runs)
+        click.echo(overview.as_text(list(rows[0]), [row.values() for row in rows]))
+    click.echo(overview.notes(result.runs), err=as_csv)
     if scenario.trace:
-        click.echo(scenario.trace.note(), err=csv)
+        click.echo(scenario.trace.note(), err=as_csv)
+    click.echo(choice.note(simulator.name), err=as_csv)
+
+
+def _field(value: str | float) -> str:
+    return value if isinstance(value, str) else "" if math.isnan(value) else f"{value:.10g}"
 
 
 @click.command("trace")

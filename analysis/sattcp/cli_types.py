@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from sattcp import build, scenario, units
+from sattcp import build, choice, scenario, units
 
 
 class Parsed(click.ParamType):  # type: ignore[type-arg]  # not generic in older click
@@ -35,7 +35,7 @@ RTT = Parsed("time", units.duration, ("1 ms", "30 s"))
 DURATION = Parsed("time", units.duration, ("1 ms", "500 h"))
 SAMPLE_INTERVAL = Parsed("interval", units.duration, ("1 ms", "1 h"))
 FILE_SIZE = Parsed("size", units.size, ("1 B", "1 TB"))
-WINDOW = Parsed("size", units.size, ("1460 B", "1073741823 B"))
+WINDOW = Parsed("size", units.size, ("1460 B", "1 GiB"))
 PROBABILITY = Parsed("probability", units.probability)
 PRECISION = Parsed("percent", units.probability, ("0.01%", "100%"))
 TASK_TIME = Parsed("time", units.duration, ("1 min", "10000 h"))
@@ -45,6 +45,15 @@ BURST = Parsed("packets", units.count, ("1", "1000000"))
 BUFFER = click.IntRange(1, 10_000_000)
 FLOWS = click.IntRange(1, 1000)
 SEEDS = click.IntRange(1, 10_000)
+
+simulator_option = click.option(
+    "--simulator",
+    "wanted",
+    type=click.Choice(choice.NAMES, case_sensitive=False),
+    default=choice.AUTO,
+    show_default=True,
+    help="The embedded runner, or OMNeT++. Both give the same results.",
+)
 
 jobs_option = click.option(
     "--jobs",

@@ -12,6 +12,22 @@ class NotInstalledError(SattcpError):
     """OMNeT++ or INET was not found."""
 
 
+class NotCoveredError(SattcpError):
+    """The embedded runner cannot do what was asked."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(f"{what} needs OMNeT++")
+
+
+class OutOfMemoryError(SattcpError):
+    def __init__(self) -> None:
+        super().__init__(
+            "the run is out of memory. It holds every packet that is in flight or in a queue, so "
+            "lower the buffers (--buffer, --up-buffer), the window (--window), the rate or the "
+            "RTT; or run fewer at a time (--jobs)"
+        )
+
+
 class RunInterruptedError(SattcpError):
     """A signal stopped a run. That is no fault of the run's."""
 

@@ -1,32 +1,29 @@
 """How evenly flows share a link."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Mapping, Sequence
 
-import numpy as np
-import pandas as pd
+RATES = ("goodput", "shared_goodput")
 
 
 def jain_index(rates: Iterable[float]) -> float:
     """From 1/n, where one flow has everything, to 1 (thesis equation 7.4)."""
-    values = np.fromiter(rates, float)
-    if not values.any():
-        return np.nan
-    return float(values.sum() ** 2 / (len(values) * (values**2).sum()))
+    values = list(rates)
+    squares = math.fsum(value**2 for value in values)
+    return math.fsum(values) ** 2 / (len(values) * squares) if squares else math.nan
 
 
 def min_max_ratio(rates: Iterable[float]) -> float:
     """The thesis's max-min index (equation 7.5)."""
-    values = np.fromiter(rates, float)
-    return float(values.min() / values.max()) if values.any() else np.nan
+    values = list(rates)
+    return min(values) / max(values) if any(values) else math.nan
 
 
-def indices_by_run(scalars: pd.DataFrame) -> pd.DataFrame:
-    """Both indices of each run with several flows, for both measures of a flow's rate."""
-    rows = []
-    for prefix in ("", "shared_"):
-        rates = scalars[scalars["flow"].notna() & (scalars["metric"] == f"{prefix}goodput")]
-        for run, values in rates.groupby("runID")["value"]:
-            if len(values) > 1 and values.any():
-                rows.append((run, f"{prefix}jain_index", jain_index(values), "ratio"))
-                rows.append((run, f"{prefix}min_max_ratio", min_max_ratio(values), "ratio"))
-    return pd.DataFrame(rows, columns=["runID", "metric", "value", "unit"]).astype({"value": float})
+def indices(rates: Mapping[str, Sequence[float]]) -> dict[str, float]:
+    """Both indices of a run with several flows, from their values of the metrics in RATES."""
+    return {
+        metric.removesuffix("goodput") + index.__name__: index(values)
+        for metric, values in rates.items()
+        if len(values) > 1 and any(values)
+        for index in (jain_index, min_max_ratio)
+    }

@@ -129,6 +129,15 @@ def find() -> Installation:
     return Installation(omnetpp.root, inet.root)
 
 
+def exists() -> bool:
+    """False if either is not found. A wrong version raises: that is a fault to mend."""
+    try:
+        find()
+    except NotInstalledError:
+        return False
+    return True
+
+
 def python_for_scave() -> str:
     """An interpreter that can load omnetpp.scave, whose native module fits one Python version."""
     try:

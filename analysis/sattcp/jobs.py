@@ -19,7 +19,7 @@ from typing import Any
 
 from sattcp import installation, project, store
 from sattcp.errors import RunInterruptedError, SattcpError
-from sattcp.simulator import Run, Setup, Simulator
+from sattcp.simulator import OMNETPP, AnySimulator, Run, Setup
 
 SAMPLE_KEY = "*.meter.sampleInterval"
 _LEAST_FREE_BYTES = 200_000
@@ -58,7 +58,7 @@ class Job:
         return cls(**{**content, "run": run, "record_file": Path(content["record_file"])})
 
 
-def build_digest(simulator: Simulator, setup: Setup) -> str:
+def build_digest(simulator: AnySimulator, setup: Setup) -> str:
     """Changes with the compiled models and with the NED files, ours or the user's."""
     ned = [file for folder in (project.NED, *setup.ned) for file in sorted(folder.rglob("*.ned"))]
     files = [simulator.library, *setup.libraries, *ned]
@@ -73,7 +73,7 @@ def ini_digest(ini: Path) -> str:
     return hashlib.sha256("".join(parts).encode()).hexdigest()
 
 
-def _still_as_planned(simulator: Simulator, batch: Sequence[Job]) -> list[bool]:
+def _still_as_planned(simulator: AnySimulator, batch: Sequence[Job]) -> list[bool]:
     """A queued run may start hours after it was planned. An edit elsewhere in its file is fine."""
     setup = batch[0].run.setup
     build, ini_text = build_digest(simulator, setup), ini_digest(setup.ini)
@@ -91,7 +91,8 @@ def _digest(files: tuple[tuple[Path, int, int], ...]) -> str:
 
 
 @functools.cache
-def _origin() -> dict[str, str]:
+def _origin(simulator: str) -> dict[str, str]:
+    versions = {"omnetpp": installation.OMNETPP_VERSION, "inet": installation.INET_VERSION}
     commit = ""
     if project.IN_CHECKOUT and shutil.which("git"):
         describe = ["git", "describe", "--always", "--dirty"]
@@ -99,20 +100,20 @@ def _origin() -> dict[str, str]:
     return {
         "sattcp": metadata.version("sattcp"),
         "commit": commit.strip(),
-        "omnetpp": installation.OMNETPP_VERSION,
-        "inet": installation.INET_VERSION,
+        "simulator": simulator,
+        **(versions if simulator == OMNETPP else {}),
         "platform": f"{platform.system()} {platform.machine()}",
         "host": platform.node(),
     }
 
 
 def execute(
-    simulator: Simulator, batch: Sequence[Job], scratch_prefix: str
+    simulator: AnySimulator, batch: Sequence[Job], scratch_prefix: str
 ) -> Generator[None, None, None]:
     """Yields as each run's results and record are in place. A failure is recorded, and raises."""
     with contextlib.closing(_produce(simulator, batch, scratch_prefix)) as produced:
         for job in batch:
-            record = _blank_record(job)
+            record = _blank_record(simulator, job)
             started = time.monotonic()
             try:
                 checksums = next(produced)
@@ -129,7 +130,7 @@ def execute(
             yield
 
 
-def _blank_record(job: Job) -> store.Record:
+def _blank_record(simulator: AnySimulator, job: Job) -> store.Record:
     run = job.sampled_run
     arguments = shlex.join([*run.setup.arguments(), "-r", str(run.number)])
     return store.Record(
@@ -138,13 +139,16 @@ def _blank_record(job: Job) -> store.Record:
         run.configuration,
         job.build,
         job.sample_interval,
-        origin={**_origin(), "started": datetime.datetime.now().astimezone().isoformat()},
+        origin={
+            **_origin(simulator.name),
+            "started": datetime.datetime.now().astimezone().isoformat(),
+        },
         repeat={name: f"sattcp opp-run -u {name} {arguments}" for name in ("Cmdenv", "Qtenv")},
     )
 
 
 def _produce(
-    simulator: Simulator, batch: Sequence[Job], scratch_prefix: str
+    simulator: AnySimulator, batch: Sequence[Job], scratch_prefix: str
 ) -> Generator[dict[str, str], None, None]:
     """Moves each run's files into its study's folder, and yields their checksums."""
     study = batch[0].record_file.parent

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sattcp import jobs, store
 from sattcp.jobs import Job
-from sattcp.simulator import Simulator
+from sattcp.simulator import AnySimulator
 from sattcp.studies import Study
 
 
@@ -38,7 +38,7 @@ class Plan:
 
 
 def make(
-    simulator: Simulator,
+    simulator: AnySimulator,
     study: Study,
     results: Path,
     seeds: int | None = None,

@@ -80,7 +80,9 @@ def save(
     if series is not None and not series.empty:
         _write(series, folder / f"{study}.series.csv", digits=5)
     origin = {
-        key: origin[key] for key in ("commit", "omnetpp", "inet", "platform") if key in origin
+        key: origin[key]
+        for key in ("commit", "simulator", "omnetpp", "inet", "platform")
+        if key in origin
     }
     content = {"format": REFERENCE_FORMAT, "studies": {**_manifest(folder), study: origin}}
     (folder / _MANIFEST).write_text(json.dumps(content, indent=2) + "\n", encoding="utf-8")

@@ -10,15 +10,19 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import Generic, NoReturn, Protocol, TypeVar
+from concurrent import futures
+from typing import TYPE_CHECKING, Generic, NoReturn, Protocol, TypeVar
 
-from tqdm import tqdm
-
+from sattcp import progress
 from sattcp.errors import SattcpError
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
 
 # Far below the length limit of a command line, and enough to make the start-up negligible.
 _MOST_RUNS_PER_PROCESS = 1000
+_SECONDS_PER_LOOK = 0.2
+_QUIET_SECONDS_IN_A_LOG = 5
 
 Task = TypeVar("Task", bound="Batchable")
 
@@ -60,15 +64,19 @@ class _Shares(Generic[Task]):
 
 
 def progress_bar(total: int, title: str, *, quiet: bool = False) -> "tqdm[NoReturn]":
-    """If `quiet`, it shows on a terminal only, and leaves no trace."""
+    """If `quiet`, it leaves no trace on a terminal, and a short run none in a log."""
+    from tqdm import tqdm
+
+    is_log = not sys.stderr.isatty()
     return tqdm(
         desc=title,
         total=total,
-        unit="run",
-        mininterval=0.2 if sys.stderr.isatty() else 30,  # a log file needs few updates
-        maxinterval=60,
-        leave=not quiet,
-        disable=None if quiet else False,
+        bar_format="{l_bar}{bar}| {n:.1f}/{total} runs [{elapsed}, {remaining} left]",
+        mininterval=10 if is_log else _SECONDS_PER_LOOK / 2,  # a log file needs few updates
+        miniters=0,
+        smoothing=0,
+        delay=_QUIET_SECONDS_IN_A_LOG if quiet and is_log else 0,
+        leave=is_log or not quiet,
     )
 
 
@@ -79,8 +87,9 @@ def run_all(
     title: str,
     *,
     quiet: bool = False,
+    stops_early: bool = False,
 ) -> list[tuple[Task, str]]:
-    """Returns each task that failed, with the cause.
+    """Returns each task that failed, with the cause. If `stops_early`, the first ends the rest.
 
     `perform` works through a batch. It yields after each task, or raises for it.
     """
@@ -89,8 +98,11 @@ def run_all(
         return failures
     workers = min(workers, len(tasks))
     shares = _Shares(tasks, workers)
+    watch = progress.Watch()
+    ended: list[Task] = []
 
     def work(worker: int) -> None:
+        watch.follow_this_thread()
         while batch := shares.begin_batch(worker):
             with contextlib.closing(perform(batch)) as steps:
                 for task in batch:
@@ -102,11 +114,26 @@ def run_all(
                         failures.append((task, str(error)))
                         break
                     finally:
-                        bar.update()
+                        watch.follow_this_thread()
+                        ended.append(task)
 
-    with progress_bar(len(tasks), title, quiet=quiet) as bar, ThreadPoolExecutor(workers) as pool:
+    with futures.ThreadPoolExecutor(workers) as pool:
         try:
-            list(pool.map(work, range(workers)))
+            working = [pool.submit(work, worker) for worker in range(workers)]
+
+            def goes_on() -> bool:
+                return bool(futures.wait(working, _SECONDS_PER_LOOK).not_done) and not (
+                    stops_early and failures
+                )
+
+            if not quiet or goes_on():
+                with progress_bar(len(tasks), title, quiet=quiet) as bar:
+                    while goes_on():
+                        bar.update(min(len(ended) + watch.under_way(), len(tasks)) - bar.n)
+                    bar.update(len(ended) - bar.n)
         finally:
             shares.clear()
+            watch.stop()
+    for each in working:
+        each.result()
     return failures

@@ -1,15 +1,17 @@
 """The link and the traffic that a user describes to `sattcp compare`, as ini settings."""
 
+import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from sattcp import project
 from sattcp.errors import SattcpError
 from sattcp.simulator import Setup
 from sattcp.trace import Trace
 
-TRACE_FILE = "../trace.csv"  # from the folder in which a run works
+TRACE_FILE = "trace.csv"
 _THESIS_TERRESTRIAL_RATE = 10e6
 _TERRESTRIAL_DELAY = 0.01
 _SCHEDULE = "*.satellite.schedule."
@@ -59,8 +61,15 @@ class Scenario:
             if getattr(self, _TRACE_FLAGS[column]) is not None:
                 raise SattcpError(f"the trace has {column}, so leave out --{_TRACE_FLAGS[column]}")
 
-    def setup(self, options: Mapping[str, str] | None = None) -> Setup:
-        """`options` are a variant's settings. Only `settings` win over them."""
+    def write_trace(self, folder: Path) -> None:
+        if self.trace:
+            (folder / TRACE_FILE).write_text(self.trace.as_csv())
+
+    def setup(self, options: Mapping[str, str] | None = None, folder: Path | None = None) -> Setup:
+        """`options` are a variant's settings, and only `settings` win over them.
+
+        `folder` is that of write_trace().
+        """
         values: _Values = {
             "*.downlinkRate": (self.down, "bps"),
             "*.uplinkRate": (self.up, "bps"),
@@ -79,12 +88,14 @@ class Scenario:
             _SCHEDULE + "changeInterval": (self.every, "s"),
             _SCHEDULE + "outageAtChange": (self.outage, "s"),
         }
-        values |= self._over_preset() | (_of_trace(self.trace) if self.trace else {})
+        values |= self._over_preset() | self._of_trace()
         flags = {
             key: f"{value}".lower() + unit
             for key, (value, unit) in values.items()
             if value is not None
         }
+        if self.trace:
+            flags[_SCHEDULE + "trace"] = _ini_string(str((folder or Path()) / TRACE_FILE))
         if self.every:  # as the [Config changing] has it
             flags |= {"num-rngs": "4", _SCHEDULE + "rng-0": "3"}
         if self.pep:
@@ -102,29 +113,34 @@ class Scenario:
             for name, value in given.items()
             if value
         }
-        if self.down and self.down > _THESIS_TERRESTRIAL_RATE:
-            values["*.terrestrialRate"] = (10 * self.down, "bps")
+        if (
+            peak := max(self.down or 0, self.up or 0)
+        ) > _THESIS_TERRESTRIAL_RATE and self.preset == "thesis":
+            values["*.terrestrialRate"] = (10 * peak, "bps")
         if self.rtt and self.rtt / 4 < _TERRESTRIAL_DELAY:
             values["*.terrestrialDelay"] = (self.rtt / 4, "s")
         return values
 
+    def _of_trace(self) -> _Values:
+        """The means size the buffer, and the extremes the terrestrial links."""
+        if not (trace := self.trace):
+            return {}
+        values: _Values = {_SCHEDULE + "firstChange": (0, "s")}
+        rates = {"down_mbps": "*.downlinkRate", "up_mbps": "*.uplinkRate"}
+        values |= {
+            key: (trace.mean(name), "Mbps") for name, key in rates.items() if name in trace.columns
+        }
+        if peaks := [1e6 * max(trace.columns[name]) for name in rates if name in trace.columns]:
+            ample = (10 * max(*peaks, self.down or 0, self.up or 0), "bps")
+            values |= {"*.terrestrialRate": ample, "*.clientRate": ample}
+        if "rtt_ms" in trace.columns:
+            delay = min(_TERRESTRIAL_DELAY, min(trace.columns["rtt_ms"]) / 4000)
+            values |= {"*.rtt": (trace.mean("rtt_ms"), "ms"), "*.terrestrialDelay": (delay, "s")}
+        return values
 
-def _of_trace(trace: Trace) -> _Values:
-    """The means size the buffer, and the extremes the terrestrial links."""
-    values: _Values = {
-        _SCHEDULE + "trace": (f'"{TRACE_FILE}"', ""),
-        _SCHEDULE + "firstChange": (0, "s"),
-    }
-    if "down_mbps" in trace.columns:
-        ample = (10 * max(trace.columns["down_mbps"]), "Mbps")
-        values |= {"*.downlinkRate": (trace.mean("down_mbps"), "Mbps")}
-        values |= {"*.terrestrialRate": ample, "*.clientRate": ample}
-    if "up_mbps" in trace.columns:
-        values["*.uplinkRate"] = (trace.mean("up_mbps"), "Mbps")
-    if "rtt_ms" in trace.columns:
-        delay = min(_TERRESTRIAL_DELAY, min(trace.columns["rtt_ms"]) / 4000)
-        values |= {"*.rtt": (trace.mean("rtt_ms"), "ms"), "*.terrestrialDelay": (delay, "s")}
-    return values
+
+def _ini_string(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
 
 
 def parse_setting(text: str) -> tuple[str, str]:

@@ -1,5 +1,6 @@
 """Calls opp_run with the sattcp library, INET and their NED files."""
 
+import contextlib
 import functools
 import hashlib
 import os
@@ -7,21 +8,26 @@ import re
 import signal
 import subprocess
 import sys
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Protocol
 
-from sattcp import build, installation, project, store
-from sattcp.errors import RunInterruptedError, SattcpError
+from sattcp import build, installation, progress, project, store
+from sattcp.errors import OutOfMemoryError, RunInterruptedError, SattcpError
 from sattcp.installation import Installation
 
+EMBEDDED, OMNETPP = "embedded", "omnetpp"
 SCALAR_FILE = "run.sca"
 VECTOR_FILE = "run.vec"
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 # Entries that cannot change what a run gives.
 _INCIDENTAL = re.compile(r"\s*(repeat|description|extends|constraint|image-path|ned-path) =")
 _NEXT_RUN = re.compile(r"Preparing for running configuration .*, run #\d+\.\.\.$")
-_COMPLAINT = re.compile(r"<!> (?:Error[^:\n]*: |(?=Fingerprint mismatch))(.*)")
+_COMPLAINT = re.compile(
+    r"<!> (?:Error[^:\n]*: |(?=Fingerprint mismatch))(?:sattcp::ModelError: )?(.*)"
+)
+_PROGRESS = "sattcp progress "
 
 
 @dataclass(frozen=True)
@@ -60,7 +66,20 @@ class Run:
         return self.setup == other.setup and self.number > other.number and not self.setup.libraries
 
 
+class AnySimulator(Protocol):
+    """OMNeT++, as Simulator calls it, or the embedded runner."""
+
+    name: str
+    library: Path  # the compiled models
+
+    def list_runs(self, setup: Setup, *, paired: bool = False) -> list[Run]: ...
+    def execute(self, run: Run, folder: Path) -> str: ...
+    def execute_all(self, runs: Sequence[Run], folder: Path) -> Generator[Path, None, None]: ...
+
+
 class Simulator:
+    name = OMNETPP
+
     def __init__(self, found: Installation, library: Path, program: Sequence[str] = ()) -> None:
         """`program` stands in for opp_run with the library, as another build of the models does."""
         self.installation = found
@@ -119,7 +138,7 @@ class Simulator:
         for run, own in varying:
             changed = dict(reversed(list(zip(varying[0][1], own, strict=True))))
             entries = [changed.get(entry, entry) for entry in first]
-            entries += map(trace_checksum, _traces(entries))
+            entries += map(trace_checksum, traces(entries))
             digest = hashlib.sha256("\n".join(entries).encode()).hexdigest()
             runs.append(replace(run, configuration=digest))
         return runs
@@ -157,43 +176,56 @@ class Simulator:
         ]
         files = (folder / f"{run.number}.sca" for run in runs)
         with self._start(arguments, folder) as process:
+            printed: list[str] = []
+            started = 0
+            for line in _lines(process):
+                if _NEXT_RUN.match(line) and (started := started + 1) > 1:
+                    _check("".join(printed), 0)
+                    printed = []
+                    yield next(files)
+                printed.append(line)
+            _check("".join(printed), process.wait())
+            yield next(files)
+
+    @contextlib.contextmanager
+    def _start(
+        self, arguments: Sequence[str], folder: Path | None
+    ) -> Iterator["subprocess.Popen[str]"]:
+        with (
+            subprocess.Popen(
+                self.command(["-u", "Cmdenv", *arguments]),
+                cwd=folder,
+                env={**self.installation.environment(), "SATTCP_PROGRESS": "1"},
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                text=True,
+                errors="replace",
+            ) as process,
+            progress.stopped_by(lambda: process.send_signal(signal.SIGHUP)),
+        ):
             try:
-                printed: list[str] = []
-                started = 0
-                for line in process.stdout or ():
-                    if _NEXT_RUN.match(line) and (started := started + 1) > 1:
-                        _check("".join(printed), 0)
-                        printed = []
-                        yield next(files)
-                    printed.append(line)
-                _check("".join(printed), process.wait())
-                yield next(files)
+                yield process
             finally:
                 process.kill()
-
-    def _start(self, arguments: Sequence[str], folder: Path | None) -> "subprocess.Popen[str]":
-        return subprocess.Popen(
-            self.command(["-u", "Cmdenv", *arguments]),
-            cwd=folder,
-            env=self.installation.environment(),
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            errors="replace",
-        )
 
     def _call(self, arguments: Sequence[str], folder: Path | None = None) -> str:
         with self._start(arguments, folder) as process:
-            try:
-                output = process.communicate()[0]
-            finally:
-                process.kill()
-        _check(output, process.returncode)
+            output = "".join(_lines(process))
+            _check(output, process.wait())
         return output
 
 
-def _traces(entries: Sequence[str]) -> list[str]:
+def _lines(process: "subprocess.Popen[str]") -> Iterator[str]:
+    """What it prints, but for the meter's reports of progress, which are passed on."""
+    for line in process.stdout or ():
+        if line.startswith(_PROGRESS):
+            progress.report(float(line.removeprefix(_PROGRESS)))
+        else:
+            yield line
+
+
+def traces(entries: Sequence[str]) -> list[str]:
     """The files that ini entries name as a link's trace. A run depends on what is in them."""
     return [n for entry in entries if ".trace = " in entry for n in re.findall('"([^"]+)"', entry)]
 
@@ -202,6 +234,8 @@ def _check(output: str, status: int) -> None:
     # On a signal Cmdenv stops the run, writes its results so far, and exits as if all is well.
     if "SIGINT or SIGTERM received" in output or -status in _STOP_SIGNALS:
         raise RunInterruptedError("the run was interrupted")
+    if "std::bad_alloc" in output:
+        raise OutOfMemoryError
     if status != 0 or _COMPLAINT.search(output):
         raise SattcpError(_cause(output, status))
 

@@ -21,7 +21,7 @@ from pathlib import Path
 from sattcp import runner, store
 from sattcp.errors import SattcpError
 from sattcp.jobs import Job
-from sattcp.simulator import Simulator
+from sattcp.simulator import AnySimulator, Simulator
 
 TASKS_FILE = "tasks.json"
 _ID_FILE = "job.json"
@@ -96,7 +96,7 @@ def queued_jobs(results: Path) -> list[Job]:
 
 @dataclass(frozen=True)
 class SlurmExecutor:
-    simulator: Simulator
+    simulator: AnySimulator
     results: Path
     options: SlurmOptions
     say: Callable[[str], None]
@@ -119,10 +119,12 @@ class SlurmExecutor:
         (self.results / "slurm").mkdir(exist_ok=True)
         prefix = time.strftime("%Y%m%d-%H%M%S-")
         folder = Path(tempfile.mkdtemp(prefix=prefix, dir=self.results / "slurm"))
-        found = self.simulator.installation
+        paths = [self.simulator.library]
+        if isinstance(self.simulator, Simulator):
+            paths[:0] = self.simulator.installation.omnetpp, self.simulator.installation.inet
         content = {
             "format": store.STORE_FORMAT,
-            "paths": [str(path) for path in (found.omnetpp, found.inet, self.simulator.library)],
+            "paths": [str(path) for path in paths],
             "tasks": [[job.as_json() for job in task] for task in tasks],
         }
         store.write_json(folder / TASKS_FILE, content)

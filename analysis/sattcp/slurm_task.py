@@ -6,14 +6,17 @@ import sys
 from pathlib import Path
 
 from sattcp import jobs, runner
+from sattcp.embedded.simulator import EmbeddedSimulator
 from sattcp.installation import Installation
 from sattcp.simulator import Simulator
 
 
 def main(tasks_file: Path, index: int) -> int:
     content = json.loads(tasks_file.read_text())
-    omnetpp, inet, library = map(Path, content["paths"])
-    simulator = Simulator(Installation(omnetpp, inet), library)  # a task never builds
+    *installed, library = map(Path, content["paths"])  # a task never builds
+    simulator = (
+        Simulator(Installation(*installed), library) if installed else EmbeddedSimulator(library)
+    )
     batch = [jobs.Job.from_json(job) for job in content["tasks"][index]]
     perform = functools.partial(jobs.execute, simulator, scratch_prefix=".running-slurm-")
     failures = runner.run_all(batch, perform, 1, "runs", quiet=True)

@@ -6,24 +6,21 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 import pandas as pd
-import scipy.stats
+import scipy.special
 
-from sattcp import metrics, tidy, variants
+from sattcp import metrics, overview, tidy, variants
 
-CONFIDENCE = 0.95
+CONFIDENCE = overview.CONFIDENCE
 
 
 def interval(values: Iterable[float], confidence: float = CONFIDENCE) -> tuple[float, float]:
     """The interval of the mean. Fewer than two values have none, which is a pair of NaNs."""
-    sample = np.fromiter(values, float)
-    if len(sample) < 2:
-        return np.nan, np.nan
-    half = _quantile(len(sample), confidence) * sample.std(ddof=1) / np.sqrt(len(sample))
-    return float(sample.mean() - half), float(sample.mean() + half)
+    result = overview.estimate([float(value) for value in values], confidence)
+    return result.ci_low, result.ci_high
 
 
-def _quantile(count: "int | pd.Series[int]", confidence: float) -> npt.NDArray[np.float64]:
-    return np.asarray(scipy.stats.t.ppf((1 + confidence) / 2, count - 1))
+def _quantile(count: "pd.Series[int]", confidence: float) -> npt.NDArray[np.float64]:
+    return np.asarray(scipy.special.stdtrit(count - 1, (1 + confidence) / 2))
 
 
 def _point_columns(table: pd.DataFrame) -> list[str]:

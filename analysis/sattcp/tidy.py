@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from sattcp import fairness, scave
+from sattcp import fairness, result_files, scave
 from sattcp.errors import SattcpError
 
 RESULT_FORMAT = 1
@@ -63,7 +63,7 @@ def _scalars(files: Sequence[Path]) -> tuple[pd.DataFrame, pd.DataFrame]:
         if _is_metered(file) != metered:
             whole, cut = (files[0], file) if metered else (file, files[0])
             raise SattcpError(f"{cut} is cut short: unlike {whole.name}, it has no meter's results")
-    raw = scave.read(files, f"type =~ scalar AND ({_METERED})" if metered else "type =~ scalar")
+    raw = read_raw(files, f"type =~ scalar AND ({_METERED})" if metered else "type =~ scalar")
     table = _items(raw, "scalar", ["value"]).astype({"value": float})
     if not metered:
         if table.empty:
@@ -80,7 +80,23 @@ def _scalars(files: Sequence[Path]) -> tuple[pd.DataFrame, pd.DataFrame]:
         table["module"].map({n: int(m[1]) for n, m in flows.items() if m}).astype("Int64")
     )
     table = table[table["metric"] != "format"]
-    return pd.concat([table, fairness.indices_by_run(table)], ignore_index=True), _runs(raw)
+    return pd.concat([table, _fairness(table)], ignore_index=True), _runs(raw)
+
+
+def _fairness(scalars: pd.DataFrame) -> pd.DataFrame:
+    rates: dict[str, dict[str, list[float]]] = {}
+    flows = scalars[scalars["flow"].notna() & scalars["metric"].isin(fairness.RATES)]
+    for run, metric, value in flows[["runID", "metric", "value"]].itertuples(index=False):
+        rates.setdefault(run, {}).setdefault(metric, []).append(value)
+    rows = [(run, *each, "ratio") for run in rates for each in fairness.indices(rates[run]).items()]
+    return pd.DataFrame(rows, columns=["runID", "metric", "value", "unit"]).astype({"value": float})
+
+
+def read_raw(files: Sequence[Path], items: str) -> pd.DataFrame:
+    """scave's table of `items`. The embedded runner's files hold no others, and need no scave."""
+    if all(map(result_files.is_embedded, files)):
+        return pd.DataFrame([row for file in files for row in result_files.rows(file)])
+    return scave.read(files, items)
 
 
 def run_values(files: Sequence[Path]) -> list[dict[str, float]]:
@@ -91,7 +107,7 @@ def run_values(files: Sequence[Path]) -> list[dict[str, float]]:
 
 
 def read_series(files: Sequence[Path]) -> pd.DataFrame:
-    raw = scave.read(files, 'type =~ vector AND module =~ "*.meter"')
+    raw = read_raw(files, 'type =~ vector AND module =~ "*.meter"')
     table = _items(raw, "vector", ["vectime", "vecvalue"])
     if table.empty:
         raise SattcpError(f"{files[0].parent} has no time series of the meter's")

@@ -14,6 +14,7 @@ class Variant:
     label: str
     summary: str
     baseline: str | None
+    algorithm_class: str = ""
 
 
 @functools.cache
@@ -24,7 +25,11 @@ def all_variants() -> dict[str, Variant]:
         pairs = re.findall(r'(\w+)\s*=\s*(?:"([^"]*)"|([^;\s]+))', body)
         keys = {key: quoted or bare for key, quoted, bare in pairs}
         variants[name] = Variant(
-            name, keys.get("label", name), keys.get("summary", ""), keys.get("baseline")
+            name,
+            keys.get("label", name),
+            keys.get("summary", ""),
+            keys.get("baseline"),
+            keys["class"],
         )
     return variants
 

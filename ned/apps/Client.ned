@@ -14,6 +14,8 @@ simple Client
         @display("i=block/app");
         @signal[flowStarted](type=bool);
         @signal[flowEnded](type=bool); // true if all the work was done
+        @signal[plannedBytes](type=long); // before the flow starts: how much it will fetch,
+        @signal[plannedTime](type=double); // or else until when
         @signal[bytesDelivered](type=long);
         @signal[handshakeTime](type=simtime_t);
         @statistic[bytesDelivered](unit=B; record=sum,vector(sum));

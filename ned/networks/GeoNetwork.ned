@@ -17,7 +17,8 @@ network GeoNetwork extends Testbed
         double uplinkRate @unit(bps) = default(downlinkRate / 8);
         double rtt @unit(s) = default(600ms); // propagation alone, from server to client and back
         double terrestrialDelay @unit(s) = default(min(10ms, rtt / 4)); // one way; part of rtt
-        double terrestrialRate @unit(bps) = default(10 * downlinkRate);
+        double peakRate @unit(bps) = max(downlinkRate, uplinkRate); // what the other links must keep up with
+        double terrestrialRate @unit(bps) = default(10 * peakRate);
         double bitErrorRate = default(0); // in both directions
         double packetErrorRate = default(0); // on the downlink
         // If positive, those packet errors come in bursts that last this many full frames on average.
@@ -25,11 +26,11 @@ network GeoNetwork extends Testbed
         // One bandwidth-delay product of 1500-byte packets.
         gatewayBuffer = default(int(ceil(dropUnit(downlinkRate / 1bps) * dropUnit(rtt / 1s) / 12000)));
         startSpread = default(flows > 1 ? rtt : 0s);
-        double clientRate @unit(bps) = default(10 * downlinkRate); // between the terminal and each client
+        double clientRate @unit(bps) = default(10 * peakRate); // between the terminal and each client
         double clientDelay @unit(s) = default(0s); // one way, with several flows; part of rtt
         // A sender in recovery has up to two windows unacknowledged, and a window fills the path
         // and a queue of the same size.
-        gateway.bufferSize = default(int(min(1e9, max(262144, dropUnit(downlinkRate / 1bps) * dropUnit(rtt / 1s) / 2))) * 1B);
+        gateway.bufferSize = default(int(min(1e9, max(262144, dropUnit(peakRate / 1bps) * dropUnit(rtt / 1s) / 2))) * 1B);
         int uplinkBuffer = default(-1); // in packets; -1 is no limit
 
         // Remedies in the path and on the link; docs/remedies.md explains them. They need lean nodes.

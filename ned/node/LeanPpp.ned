@@ -28,6 +28,9 @@ simple LeanPpp like ILeanPpp
         @display("i=block/ifcard");
         @signal[queuedPackets](type=unsigned long);
         @signal[queueingDelay](type=simtime_t); // a packet's wait behind others
+        @signal[receivedBits](type=long); // of each frame that arrives intact
+        @signal[queueOverflow](type=bool);
+        @signal[corruptedFrame](type=bool);
         @signal[rxPkOk](type=inet::Packet);
         @signal[packetDropped](type=inet::Packet);
         @signal[packetSentToLower](type=inet::Packet);

@@ -15,10 +15,12 @@ simple SatTcpConnection
         @signal[retransmission](type=long); // the offset of the segment
         @signal[fastRecovery](type=long); // the offset of the first hole
         @signal[retransmissionTimeout](type=long); // the offset of the first hole
+        @signal[spuriousTimeouts](type=long); // how many of the last timeouts an ACK has shown to be so
         @signal[windowProbe](type=long);
         @signal[dummySent](type=long);
         @signal[segmentDiscarded](type=long); // the bytes of a segment beyond the receive window
         @signal[gaveUp](type=bool);
+        @signal[gaveUpOn](type=long); // the peer's IPv4 address
         @signal[resetReceived](type=bool);
         @signal[bufferedBytes](type=long); // written and not acknowledged, or in order and not read
         @signal[snd*]; // these three are INET's

@@ -4,7 +4,9 @@
 #include <optional>
 #include <set>
 
-#include <inet/common/packet/Packet.h>
+#include "host/Parameters.h"
+#include "wire/Segment.h"
+#include "wire/Time.h"
 
 namespace sattcp {
 
@@ -13,27 +15,34 @@ class FaultScript {
   public:
     struct Verdict {
         bool lost = false;
-        omnetpp::simtime_t delay;
+        Time delay;
     };
 
-    explicit FaultScript(const omnetpp::cComponent *transponder);
+    explicit FaultScript(const Parameters& transponder);
 
-    /// Call once for each PPP frame, in order.
-    Verdict judge(const inet::Packet& frame);
+    /// Call once for each PPP frame, in order. `segment` is null if the frame carries none.
+    Verdict judge(const Segment *segment, Time now)
+    {
+        return isEmpty ? Verdict{} : consult(segment, now);
+    }
+
+    bool readsSegments() const { return finsToLose > 0 || !lostSegments.empty(); }
 
   private:
-    bool losesSegment(const inet::Packet& frame);
+    Verdict consult(const Segment *segment, Time now);
+    bool losesSegment(const Segment& segment);
 
-    std::multiset<long> lostPackets;
-    std::multiset<long> delayedPackets;
-    std::multiset<long> lostSegments;
+    std::multiset<std::int64_t> lostPackets;
+    std::multiset<std::int64_t> delayedPackets;
+    std::multiset<std::int64_t> lostSegments;
     int finsToLose;
-    omnetpp::simtime_t extraDelay;
-    omnetpp::simtime_t outageStart;
-    omnetpp::simtime_t outageEnd;
+    Time extraDelay;
+    Time outageStart;
+    Time outageEnd;
+    bool isEmpty;
 
-    long packetsSeen = 0;
-    long segmentsSeen = 0;
+    std::int64_t packetsSeen = 0;
+    std::int64_t segmentsSeen = 0;
     std::optional<std::uint32_t> nextNewSequence;
     std::map<std::uint32_t, std::size_t> lossesLeft; ///< by sequence number
 };

@@ -27,11 +27,11 @@ double logSurvivalPerByte(int dataBytes, double errorRate)
 } // namespace
 
 Fec::Fec(double codeRate, bool adapts)
-    : adapts(adapts), choices{{0, static_cast<int>(std::lround(codeRate * CODEWORD))}}
+    : adapts(adapts), choices{{Time(), static_cast<int>(std::lround(codeRate * CODEWORD))}}
 {
 }
 
-double Fec::encode(omnetpp::simtime_t now)
+double Fec::encode(Time now)
 {
     while (choices.size() > 1 && choices[1].from <= now)
         choices.pop_front();
@@ -53,7 +53,7 @@ double Fec::survival(double bytes, double byteErrorRate)
 
 // The survey's adaptive FEC: the code that maximizes the lesser of what the link then carries, and
 // what standard TCP reaches at the remaining loss rate p, a window of sqrt(3 / 2p).
-void Fec::adapt(double byteErrorRate, double pathFrames, omnetpp::simtime_t knownAt)
+void Fec::adapt(double byteErrorRate, double pathFrames, Time knownAt)
 {
     if (!adapts || byteErrorRate == adaptedTo)
         return;

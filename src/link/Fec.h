@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include <omnetpp.h>
+#include "wire/Time.h"
 
 namespace sattcp {
 
@@ -17,18 +17,18 @@ class Fec {
     Fec(double codeRate, bool adapts);
 
     /// The sender's side: the code rate of the next frame.
-    double encode(omnetpp::simtime_t now);
+    double encode(Time now);
 
     /// The receiver's side, in the same order: the chance that the frame can be corrected.
     double survival(double bytes, double byteErrorRate);
 
     /// Chooses the code for these errors, which the sender uses from `knownAt` on. `pathFrames` is
     /// the link's bandwidth-delay product.
-    void adapt(double byteErrorRate, double pathFrames, omnetpp::simtime_t knownAt);
+    void adapt(double byteErrorRate, double pathFrames, Time knownAt);
 
   private:
     struct Choice {
-        omnetpp::simtime_t from;
+        Time from;
         int dataBytes;
     };
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <optional>
 
-#include <omnetpp.h>
+#include "wire/Time.h"
 
 namespace sattcp {
 
@@ -11,7 +11,7 @@ enum Direction : std::uint8_t { DOWNLINK, UPLINK };
 
 /// The state of the link from `start` until the next step. What is absent is as the network has it.
 struct LinkStep {
-    omnetpp::simtime_t start;
+    Time start;
     std::array<std::optional<double>, 2> rate; ///< in bit/s, by Direction
     std::optional<double> rtt;
     std::optional<double> downlinkLoss;

@@ -1,25 +1,4 @@
 #pragma once
 
-#include <omnetpp.h>
-
-namespace sattcp {
-
-class Transponder;
-
-/// See SatelliteChannel.ned.
-class SatelliteChannel : public omnetpp::cDatarateChannel {
-  public:
-    /// From now on the transponder decides how long a frame takes.
-    void leadTo(Transponder *far) { transponder = far; }
-
-    bool variesRate() const;
-    double meanRate(omnetpp::simtime_t start, omnetpp::simtime_t end) const;
-
-    Result processMessage(omnetpp::cMessage *message, const omnetpp::SendOptions& options,
-                          omnetpp::simtime_t start) override;
-
-  private:
-    Transponder *transponder = nullptr;
-};
-
-} // namespace sattcp
+// The include path of release 0.1.
+#include "inet/link/SatelliteChannel.h"

@@ -1,33 +1,48 @@
 #include "link/TraceFile.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <fstream>
+#include <sstream>
+
+#include "host/ModelError.h"
 
 namespace sattcp {
-
-using namespace omnetpp;
 
 namespace {
 
 constexpr std::size_t MAX_ROWS = 1'000'000;
 
+std::vector<std::string> cellsOf(const std::string& line)
+{
+    constexpr const char *BLANKS = " \t\r";
+    std::vector<std::string> cells;
+    std::istringstream stream(line + ",");
+    for (std::string cell; std::getline(stream, cell, ',');) {
+        cell.erase(cell.find_last_not_of(BLANKS) + 1);
+        cells.push_back(cell.erase(0, cell.find_first_not_of(BLANKS)));
+    }
+    return cells;
+}
+
 double within(const std::string& column, const std::string& cell, double low, double high)
 {
-    const double value = opp_atof(cell.c_str());
-    if (cell.empty() || !(value >= low && value <= high))
-        throw cRuntimeError("%s must be between %g and %g", column.c_str(), low, high);
+    char *rest = nullptr;
+    const double value = std::strtod(cell.c_str(), &rest);
+    if (cell.empty() || *rest != 0 || !(value >= low && value <= high))
+        throw ModelError(column, " must be between ", low, " and ", high);
     return value;
 }
 
 LinkStep parseRow(const std::vector<std::string>& columns, const std::vector<std::string>& cells)
 {
     if (cells.size() != columns.size())
-        throw cRuntimeError("it has %zu cells, and the header %zu", cells.size(), columns.size());
+        throw ModelError("it has ", cells.size(), " cells, and the header ", columns.size());
     LinkStep step;
     for (std::size_t i = 0; i < cells.size(); ++i) {
         const std::string& column = columns[i];
         if (column == "time_s")
-            step.start = within(column, cells[i], 0, 2e6);
+            step.start = Time::fromSeconds(within(column, cells[i], 0, 2e6));
         else if (column == "down_mbps" || column == "up_mbps")
             step.rate[column == "up_mbps" ? UPLINK : DOWNLINK] =
                 1e6 * within(column, cells[i], 0, 1e5);
@@ -36,7 +51,7 @@ LinkStep parseRow(const std::vector<std::string>& columns, const std::vector<std
         else if (column == "loss")
             step.downlinkLoss = within(column, cells[i], 0, 1);
         else
-            throw cRuntimeError("the column \"%s\" is unknown", column.c_str());
+            throw ModelError("the column \"", column, "\" is unknown");
     }
     return step;
 }
@@ -51,29 +66,28 @@ std::vector<LinkStep> readTrace(const std::string& file)
     std::size_t number = 0;
     try {
         for (std::string line; std::getline(stream, line);) {
-            const auto cells = opp_splitandtrim(line, ",");
+            const auto cells = cellsOf(line);
             if (++number == 1) {
                 columns = cells;
                 if (std::count(columns.begin(), columns.end(), "time_s") != 1)
-                    throw cRuntimeError("it is no header with the column time_s");
+                    throw ModelError("it is no header with the column time_s");
             }
-            else if (!opp_isblank(line.c_str())) {
+            else if (cells.size() > 1 || !cells.front().empty()) {
                 const LinkStep step = parseRow(columns, cells);
-                if (steps.empty() ? step.start > 0 : step.start <= steps.back().start)
-                    throw cRuntimeError("time_s must start at 0, and rise");
+                if (steps.empty() ? step.start > Time() : step.start <= steps.back().start)
+                    throw ModelError("time_s must start at 0, and rise");
                 if (steps.size() == MAX_ROWS)
-                    throw cRuntimeError("a trace may have %zu rows", MAX_ROWS);
+                    throw ModelError("a trace may have ", MAX_ROWS, " rows");
                 steps.push_back(step);
             }
         }
     }
     catch (const std::exception& error) {
-        throw cRuntimeError(
-            "%s, line %zu: %s. `sattcp trace FILE` prints a trace in the form that is needed here",
-            file.c_str(), number, error.what());
+        throw ModelError(file, ", line ", number, ": ", error.what(),
+                         ". `sattcp trace FILE` prints a trace in the form that is needed here");
     }
     if (steps.empty())
-        throw cRuntimeError("The trace %s has no rows", file.c_str());
+        throw ModelError("The trace ", file, " has no rows");
     return steps;
 }
 

@@ -1,165 +1,104 @@
 #include "meter/Tally.h"
 
-#include <inet/common/Simsignals.h>
-#include <inet/transportlayer/tcp/TcpConnection.h>
-
-#include "common/Signals.h"
-#include "link/SatelliteChannel.h"
-
 namespace sattcp {
 
-using namespace omnetpp;
-
-namespace {
-
-void recordMean(cComponent *owner, const char *name, const cStdDev& seconds)
+void Traffic::followSender(Bench& bench, Site site)
 {
-    if (seconds.getCount() > 0)
-        owner->recordScalar(name, seconds.getMean(), "s");
+    bench.attach(site, Signal::Retransmission, retransmissions);
+    bench.attach(site, Signal::FastRecovery, fastRecoveries);
+    bench.attach(site, Signal::Timeout, timeouts);
+    bench.attach(site, Signal::SpuriousTimeouts, spuriousTimeouts);
 }
-
-bool hasReason(cObject *details, inet::PacketDropReason reason)
-{
-    return check_and_cast<inet::PacketDropDetails *>(details)->getReason() == reason;
-}
-
-} // namespace
 
 void Traffic::add(const Traffic& other)
 {
-    deliveredBytes += other.deliveredBytes;
-    receivedBytes += other.receivedBytes;
-    retransmissions += other.retransmissions;
-    fastRecoveries += other.fastRecoveries;
-    timeouts += other.timeouts;
-    discardedSegments += other.discardedSegments;
-    downloadTime.merge(&other.downloadTime);
-    pageTime.merge(&other.pageTime);
-    handshakeTime.merge(&other.handshakeTime);
+    for (Tap Traffic::*tap :
+         {&Traffic::delivered, &Traffic::received, &Traffic::rtt, &Traffic::retransmissions,
+          &Traffic::fastRecoveries, &Traffic::timeouts, &Traffic::spuriousTimeouts,
+          &Traffic::discardedSegments, &Traffic::downloadTime, &Traffic::pageTime,
+          &Traffic::handshakeTime})
+        (this->*tap).merge(other.*tap);
 }
 
-void Traffic::record(cComponent *owner, double duration, bool finished) const
+void Traffic::record(Bench& bench, int flow, double duration, bool finished) const
 {
-    owner->recordScalar("finished", finished ? 1 : 0, "ratio");
+    const auto recordMean = [&](const char *name, const Tap& seconds) {
+        if (seconds.count > 0)
+            bench.record(flow, name, seconds.mean(), "s");
+    };
+    bench.record(flow, "finished", finished ? 1 : 0, "ratio");
     if (finished) { // a mean over the transfers that happened to end would flatter the variant
-        recordMean(owner, "download_time", downloadTime);
-        recordMean(owner, "page_time", pageTime);
+        recordMean("download_time", downloadTime);
+        recordMean("page_time", pageTime);
     }
-    recordMean(owner, "handshake_time", handshakeTime);
+    recordMean("handshake_time", handshakeTime);
     if (duration > 0) {
-        owner->recordScalar("goodput", 8 * deliveredBytes / duration, "bit/s"); // thesis §7.4.3
-        owner->recordScalar("tcp_throughput", 8 * receivedBytes / duration, "bit/s"); // §7.4.4
+        bench.record(flow, "goodput", 8 * delivered.sum / duration, "bit/s"); // thesis §7.4.3
+        bench.record(flow, "tcp_throughput", 8 * received.sum / duration, "bit/s"); // §7.4.4
     }
-    owner->recordScalar("delivered", deliveredBytes, "B");
-    owner->recordScalar("retransmissions", retransmissions, "count");
-    owner->recordScalar("fast_recoveries", fastRecoveries, "count");
-    owner->recordScalar("timeouts", timeouts, "count");
-    owner->recordScalar("discarded_segments", discardedSegments, "count");
+    bench.record(flow, "delivered", delivered.sum, "B");
+    bench.record(flow, "retransmissions", retransmissions.count, "count");
+    bench.record(flow, "fast_recoveries", fastRecoveries.count, "count");
+    bench.record(flow, "timeouts", timeouts.count, "count");
+    bench.record(flow, "spurious_timeouts", spuriousTimeouts.sum, "count");
+    bench.record(flow, "discarded_segments", discardedSegments.count, "count");
+    recordMean("mean_rtt", rtt);
+    if (rtt.count > 0)
+        bench.record(flow, "max_rtt", rtt.max, "s");
 }
 
-FlowTally::FlowTally(cModule *server, cModule *client, const std::function<void()>& onChange)
-    : client(client)
+FlowTally::FlowTally(Bench& bench, Site sender, Site client,
+                     std::function<void(FlowTally&)> onChange)
+    : bench(bench), onChange(std::move(onChange)), started([this](double) {
+          startedAt = this->bench.now();
+          this->onChange(*this);
+      }),
+      ended([this](double success) { end(success != 0); }),
+      // The client would wait for ever: the server's RST is as likely to be lost as its data was.
+      gaveUp([this](double) { end(false); })
 {
-    const auto sum = [this](cModule *host, simsignal_t signal, double& total) {
-        taps.onNumber(host, signal, [this, &total](double value) { total += endedAt ? 0 : value; });
-    };
-    const auto count = [this](cModule *host, simsignal_t signal, double& total) {
-        taps.onNumber(host, signal, [this, &total](double) { total += endedAt ? 0 : 1; });
-    };
-    const auto collect = [this](simsignal_t signal, cStdDev& values) {
-        taps.onNumber(this->client, signal, [&values](double value) { values.collect(value); });
-    };
-    const auto end = [this, onChange](bool success) {
-        if (endedAt)
-            return;
-        endedAt = simTime();
-        finished = success;
-        onChange();
-    };
-
-    sum(client, signals::bytesDelivered, traffic.deliveredBytes);
-    sum(client, inet::tcp::TcpConnection::tcpRcvPayloadBytesSignal, traffic.receivedBytes);
-    count(client, signals::discarded, traffic.discardedSegments);
-    count(server, signals::retransmission, traffic.retransmissions);
-    count(server, signals::fastRecovery, traffic.fastRecoveries);
-    count(server, signals::timeout, traffic.timeouts);
-    collect(signals::downloadTime, traffic.downloadTime);
-    collect(signals::pageTime, traffic.pageTime);
-    collect(signals::handshakeTime, traffic.handshakeTime);
-    taps.onNumber(server, signals::cwnd, [this](double value) { cwnd = value; });
-    taps.onNumber(server, signals::rtt, [this](double value) { rtt = value; });
-    taps.onNumber(client, signals::flowStarted, [this, onChange](double) {
-        startedAt = simTime();
-        onChange();
-    });
-    taps.onNumber(client, signals::flowEnded, [end](double success) { end(success != 0); });
-    // The client would wait for ever: the server's RST is as likely to be lost as its data was.
-    taps.onNumber(server, signals::gaveUp, [end](double) { end(false); });
+    live.followSender(bench, sender);
+    bench.attach(sender, Signal::Rtt, live.rtt);
+    bench.attach(sender, Signal::GaveUp, gaveUp);
+    bench.attach(client, Signal::BytesDelivered, live.delivered);
+    bench.attach(client, Signal::ReceivedBytes, live.received);
+    bench.attach(client, Signal::Discarded, live.discardedSegments);
+    bench.attach(client, Signal::DownloadTime, live.downloadTime);
+    bench.attach(client, Signal::PageTime, live.pageTime);
+    bench.attach(client, Signal::HandshakeTime, live.handshakeTime);
+    bench.attach(client, Signal::PlannedBytes, plannedBytes);
+    bench.attach(client, Signal::PlannedTime, plannedTime);
+    bench.attach(client, Signal::FlowStarted, started);
+    bench.attach(client, Signal::FlowEnded, ended);
 }
 
-ProxyTally::ProxyTally(cModule *gateway)
+void FlowTally::end(bool success)
 {
-    taps.onNumber(gateway, signals::retransmission, [this](double) { ++traffic.retransmissions; });
-    taps.onNumber(gateway, signals::fastRecovery, [this](double) { ++traffic.fastRecoveries; });
-    taps.onNumber(gateway, signals::timeout, [this](double) { ++traffic.timeouts; });
-    taps.onNumber(gateway, signals::discarded, [this](double) { ++traffic.discardedSegments; });
-    taps.onNumber(gateway, signals::bufferedBytes,
-                  [this](double bytes) { peakBuffer = std::max(peakBuffer, bytes); });
+    if (endedAt)
+        return;
+    endedAt = bench.now();
+    finished = success;
+    atEnd = live;
+    onChange(*this);
 }
 
-LinkTally::LinkTally(cModule *sender, cModule *receiver)
-    : channel(sender->gate("phys$o")->getTransmissionChannel())
+double FlowTally::progress() const
 {
-    if (sender->getProperties()->get("signal", "linkRetransmission") != nullptr) {
-        taps.onNumber(sender, signals::linkRetransmission,
-                      [&count = linkRetransmissions.emplace(0)](double) { ++count; });
-    }
-    taps.onObject(receiver, signals::frameReceived, [this](cObject *frame, cObject *) {
-        receivedBits += static_cast<double>(static_cast<cPacket *>(frame)->getBitLength());
-    });
-    taps.onObject(sender, inet::packetDroppedSignal, [this](cObject *, cObject *details) {
-        queueDrops += hasReason(details, inet::QUEUE_OVERFLOW) ? 1 : 0;
-    });
-    for (cModule *end : {sender, receiver})
-        taps.onObject(end, inet::packetDroppedSignal, [this](cObject *, cObject *details) {
-            corruptedPackets += hasReason(details, inet::INCORRECTLY_RECEIVED) ? 1 : 0;
-        });
-    taps.onNumber(sender, signals::queueLength, [this](double packets) { queueLength = packets; });
-    taps.onNumber(sender, signals::queueingDelay,
-                  [this](double delay) { queueingDelay.collect(delay); });
+    if (endedAt)
+        return 1;
+    if (plannedBytes.last > 0)
+        return live.delivered.sum / plannedBytes.last;
+    return plannedTime.last > 0 ? std::min(bench.now().seconds() / plannedTime.last, 1.0) : 0;
 }
 
-bool LinkTally::variesRate() const
+ProxyTally::ProxyTally(Bench& bench, std::function<void(double peer)> onGivingUp)
+    : gaveUp(std::move(onGivingUp))
 {
-    const auto *satellite = dynamic_cast<const SatelliteChannel *>(channel);
-    return satellite != nullptr && satellite->variesRate();
-}
-
-double LinkTally::meanRateSince(simtime_t start) const
-{
-    return variesRate() ? static_cast<const SatelliteChannel *>(channel)->meanRate(start, simTime())
-                        : channel->getNominalDatarate();
-}
-
-double LinkTally::utilization(double bits, simtime_t start) const
-{
-    const double rate = meanRateSince(start);
-    return rate > 0 ? bits / (simTime() - start).dbl() / rate : 0;
-}
-
-void LinkTally::record(cComponent *owner, simtime_t start) const
-{
-    if (const double duration = (simTime() - start).dbl(); duration > 0) {
-        owner->recordScalar("link_throughput", receivedBits / duration, "bit/s");      // §7.4.5
-        owner->recordScalar("utilization", utilization(receivedBits, start), "ratio"); // §7.4.6
-    }
-    owner->recordScalar("queue_drops", queueDrops, "count");
-    owner->recordScalar("corrupted_packets", corruptedPackets, "count");
-    if (linkRetransmissions)
-        owner->recordScalar("link_retransmissions", *linkRetransmissions, "count");
-    recordMean(owner, "queueing_delay", queueingDelay);
-    if (queueingDelay.getCount() > 0)
-        owner->recordScalar("max_queueing_delay", queueingDelay.getMax(), "s");
+    traffic.followSender(bench, {Site::Gateway});
+    bench.attach({Site::Gateway}, Signal::Discarded, traffic.discardedSegments);
+    bench.attach({Site::Gateway}, Signal::BufferedBytes, buffered);
+    bench.attach({Site::Gateway}, Signal::GaveUpOn, gaveUp);
+    bench.attach({Site::SatelliteLeg}, Signal::Rtt, traffic.rtt);
 }
 
 } // namespace sattcp

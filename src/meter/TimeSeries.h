@@ -1,23 +1,20 @@
 #pragma once
 
-#include <functional>
-#include <list>
-#include <string>
 #include <utility>
+#include <vector>
 
-#include <omnetpp.h>
+#include "meter/Bench.h"
 
 namespace sattcp {
 
-/// Output vectors that all take a value at the same moments.
+/// Series that all take a value at the same moments.
 class TimeSeries {
   public:
+    explicit TimeSeries(Bench& bench) : bench(bench) {}
+
     void addLevel(const std::string& name, const char *unit, std::function<double()> level)
     {
-        Series& added = series.emplace_back();
-        added.vector.setName(name.c_str());
-        added.vector.setUnit(unit);
-        added.read = std::move(level);
+        series.push_back({bench.addSeries(name, unit), std::move(level)});
     }
 
     /// Records how much `total` has grown since the last sample, times `scale`.
@@ -33,16 +30,17 @@ class TimeSeries {
     void sample()
     {
         for (Series& each : series)
-            each.vector.record(each.read());
+            each.record(each.read());
     }
 
   private:
     struct Series {
-        omnetpp::cOutVector vector;
+        Bench::Series record;
         std::function<double()> read;
     };
 
-    std::list<Series> series;
+    Bench& bench;
+    std::vector<Series> series;
 };
 
 } // namespace sattcp

@@ -1,0 +1,40 @@
+# The embedded runner, as the Python module sattcp._runner. pip builds it for a wheel, and
+# sattcp.build for a checkout. The OMNeT++ library has its own build, by opp_makemake.
+cmake_minimum_required(VERSION 3.21)
+project(sattcp LANGUAGES CXX)
+
+option(SATTCP_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+execute_process(COMMAND "${Python_EXECUTABLE}" -m nanobind --cmake_dir
+    OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(nanobind CONFIG REQUIRED)
+
+file(GLOB_RECURSE models CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" src/*.cc)
+list(FILTER models INCLUDE REGEX
+    "^src/(apps|cc|embedded|host|link|meter|recovery|transport|variants|wire)/[^/]+$")
+
+# One unit, so that the compiler inlines across the models.
+add_library(models OBJECT ${models})
+set_target_properties(models PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_include_directories(models PUBLIC src)
+# Fused multiplications would round otherwise than the OMNeT++ library does.
+target_compile_options(models PRIVATE -Wall -Wextra -ffp-contract=off)
+if(SATTCP_SANITIZE)
+    set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+    target_compile_options(models PUBLIC ${sanitizers} -O1 -g1 -D_GLIBCXX_ASSERTIONS)
+    target_link_options(models PUBLIC ${sanitizers})
+endif()
+
+nanobind_add_module(_runner NOSTRIP src/embedded/python/Binding.cc)
+target_link_libraries(_runner PRIVATE models)
+
+# The models also travel as sources, to be compiled against the user's OMNeT++ and INET.
+install(TARGETS _runner LIBRARY DESTINATION sattcp)
+install(DIRECTORY ini ned simulations src DESTINATION sattcp/_project
+    REGEX "/(results|Makefile|libsattcp[^/]*|\\.qtenvrc)$" EXCLUDE)
+install(DIRECTORY analysis/published analysis/reference DESTINATION sattcp/_project/analysis)

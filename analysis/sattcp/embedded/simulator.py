@@ -1,0 +1,135 @@
+"""Makes runs in this process. The compiled runner lets other threads work meanwhile."""
+
+import functools
+import hashlib
+import importlib.util
+import threading
+from collections.abc import Generator, Sequence
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from sattcp import build, progress, result_files, simulator, store
+from sattcp.embedded import expressions, ini, values
+from sattcp.embedded.blueprint import Blueprint
+from sattcp.errors import NotCoveredError, OutOfMemoryError, SattcpError
+from sattcp.simulator import Run, Setup
+
+_SECONDS_PER_STEP = 0.1
+_INCIDENTAL = ("repeat", "description", "extends", "constraint")
+
+
+@functools.cache
+def _load(library: Path) -> ModuleType:
+    spec = importlib.util.spec_from_file_location("sattcp._runner", library)
+    assert spec and spec.loader
+    try:
+        module = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(module)
+    except ImportError as error:
+        raise SattcpError(f"cannot load the embedded runner: {error}") from error
+    return module
+
+
+class EmbeddedSimulator:
+    name = simulator.EMBEDDED
+
+    def __init__(self, library: Path, *, with_vectors: bool = False) -> None:
+        """`with_vectors` records each statistic that is switched on, though only as a vector."""
+        self.library = library
+        self._lock = threading.Lock()  # so that two workers do not draw up the same blueprint
+        self._blueprint = functools.lru_cache(maxsize=64)(
+            functools.partial(Blueprint, _load(library), with_vectors=with_vectors)
+        )
+
+    @classmethod
+    def ready(cls) -> "EmbeddedSimulator":
+        """Builds the runner if it is out of date."""
+        return cls(build.ensure_runner())
+
+    def check_coverage(self, setup: Setup) -> None:
+        """Raises NotCoveredError unless it can make all the runs."""
+        config = _config(setup)
+        for run in {run.label(): run for run in config.runs}.values():
+            try:
+                self.blueprint(config.entries(run))
+            except NotCoveredError:
+                raise
+            except SattcpError:
+                continue  # a fault of that run alone, which it will report
+
+    def blueprint(self, entries: Sequence[ini.Entry]) -> Blueprint:
+        with self._lock:
+            return self._blueprint(tuple(entry for entry in entries if entry.key != "seed-set"))
+
+    def list_runs(self, setup: Setup, *, paired: bool = False) -> list[Run]:
+        """If `paired`, the seed is the repetition unless the ini file chooses one."""
+        config = _config(setup)
+        if paired and config.runs and _seed_entry(config.entries(config.runs[0])) is None:
+            return self.list_runs(setup.with_overrides({"seed-set": "${repetition}"}))
+        checksum = functools.cache(lambda file: store.checksum(file) if file.is_file() else "")
+
+        def digest(run: ini.IniRun) -> str:
+            entries = [each for each in config.entries(run) if each.key not in _INCIDENTAL]
+            lines = [f"{key} = {value}" for key, value, _ in entries]
+            lines += (checksum(setup.ini.parent / name) for name in simulator.traces(lines))
+            return hashlib.sha256("\n".join(lines).encode()).hexdigest()
+
+        return [
+            Run(setup, run.number, run.label(), run.repetition, digest(run)) for run in config.runs
+        ]
+
+    def execute(self, run: Run, folder: Path) -> str:
+        """Leaves SCALAR_FILE and any VECTOR_FILE in `folder`."""
+        self._make(_config(run.setup), run.number, folder / simulator.SCALAR_FILE)
+        return ""
+
+    def execute_all(self, runs: Sequence[Run], folder: Path) -> Generator[Path, None, None]:
+        """Yields the scalar file of each run of one setup as it ends. The first failure raises."""
+        config = _config(runs[0].setup)
+        for run in runs:
+            self._make(config, run.number, file := folder / f"{run.number}.sca")
+            yield file
+
+    def simulate(self, entries: Sequence[ini.Entry], seed: int) -> Any:
+        """The compiled runner's run, after its end."""
+        blueprint = self.blueprint(entries)
+        try:
+            run = _load(self.library).Run(blueprint.compiled, seed)
+            while run.advance(_SECONDS_PER_STEP):
+                progress.report(run.progress())
+        except MemoryError:
+            run = None  # which frees what it took
+            raise OutOfMemoryError from None
+        except (RuntimeError, ValueError) as error:
+            raise SattcpError(str(error)) from error
+        return run
+
+    def _make(self, config: ini.Config, number: int, file: Path) -> None:
+        if number >= len(config.runs):
+            raise SattcpError(f"{config.name} has no run {number}")
+        listed = config.runs[number]
+        entries = config.entries(listed)
+        seed = int(
+            values.quantity(expressions.constant(_seed_entry(entries) or str(number))).number
+        )
+        run = self.simulate(entries, seed % 2**32)
+        header = result_files.Header(
+            config.name,
+            self.blueprint(entries).name,
+            number,
+            listed.repetition,
+            seed,
+            listed.variables,
+        )
+        result_files.write(file, header, run.finish(), run.vectors())
+
+
+def _config(setup: Setup) -> ini.Config:
+    if setup.ned or setup.libraries:
+        raise NotCoveredError("a study with NED files or a library of its own")
+    return ini.Config(setup.ini, setup.config, setup.overrides)
+
+
+def _seed_entry(entries: Sequence[ini.Entry]) -> str | None:
+    return next((entry.value for entry in entries if entry.key == "seed-set"), None)

@@ -1,0 +1,76 @@
+#include "apps/Applications.h"
+#include "apps/Requester.h"
+
+namespace sattcp {
+namespace {
+
+/// See WebClient.ned.
+class PageLoads final : public Requester {
+  public:
+    using Requester::Requester;
+
+    void start() override
+    {
+        const double startTime = parameters.within("startTime", 0);
+        stopTime = Time::fromSeconds(startTime + parameters.within("duration", ABOVE_ZERO));
+        sockets.setTimer(0, Time::fromSeconds(startTime));
+        probe.report(Signal::PlannedTime, stopTime.seconds());
+    }
+
+    // A page may still be loading when the next is due; each has its own connection.
+    void onTimer(int timer) override
+    {
+        const SocketId socket = connect();
+        objectsToRequest[socket] = parameters.intWithin("objectCount", 0);
+        request(socket, parameters.intWithin("mainSize", 1), false);
+        const Time next =
+            sockets.now() + Time::fromSeconds(parameters.within("pageInterval", ABOVE_ZERO));
+        hasMorePages = next < stopTime;
+        if (hasMorePages)
+            sockets.setTimer(timer, next);
+    }
+
+    void onReadable(SocketId socket) override { sockets.read(socket, 0); }
+
+    void onClosed(SocketId socket) override
+    {
+        if (objectsToRequest.count(socket) > 0)
+            endFlow(false);
+    }
+
+  protected:
+    void onReply(SocketId socket) override
+    {
+        int& remaining = objectsToRequest.at(socket);
+        if (remaining == 0) {
+            completePage(socket);
+            return;
+        }
+        for (int batch = parameters.flag("pipelining") ? remaining : 1; batch > 0;
+             --batch, --remaining)
+            request(socket, parameters.intWithin("objectSize", 1), false);
+    }
+
+  private:
+    void completePage(SocketId socket)
+    {
+        probe.report(Signal::PageTime, secondsSinceOpening(socket)); // thesis §7.4.2
+        objectsToRequest.erase(socket);
+        sockets.close(socket);
+        if (objectsToRequest.empty() && !hasMorePages)
+            endFlow(true);
+    }
+
+    Time stopTime;
+    bool hasMorePages = true;
+    std::map<SocketId, int> objectsToRequest; ///< for each page that is loading
+};
+
+} // namespace
+
+std::unique_ptr<Application> makeWebClient(const Application::Context& context)
+{
+    return std::make_unique<PageLoads>(context);
+}
+
+} // namespace sattcp

@@ -1,0 +1,36 @@
+#include "apps/Applications.h"
+
+namespace sattcp {
+namespace {
+
+/// See ObjectServer.ned.
+class Replies final : public Application {
+  public:
+    using Application::Application;
+
+    void start() override
+    {
+        sockets.listen(parameters.intWithin("localPort", 0, 65535), Side::Only);
+    }
+
+    void onReadable(SocketId socket) override { sockets.read(socket, 0); }
+
+    void onData(SocketId socket, Bytes /*count*/) override
+    {
+        while (const auto request = sockets.nextRequest(socket)) {
+            if (request->replySize > 0)
+                sockets.sendReply(socket, request->replySize);
+            if (request->serverCloses)
+                sockets.close(socket);
+        }
+    }
+};
+
+} // namespace
+
+std::unique_ptr<Application> makeObjectServer(const Application::Context& context)
+{
+    return std::make_unique<Replies>(context);
+}
+
+} // namespace sattcp

@@ -1,0 +1,47 @@
+#include "apps/Requester.h"
+
+#include <utility>
+
+#include "host/ModelError.h"
+
+namespace sattcp {
+
+SocketId Requester::connect()
+{
+    if (!std::exchange(started, true))
+        probe.report(Signal::FlowStarted, true);
+    const SocketId socket = sockets.connect(parameters.text("connectAddress"),
+                                            parameters.intWithin("connectPort", 0, 65535));
+    exchanges[socket].openedAt = sockets.now();
+    return socket;
+}
+
+void Requester::request(SocketId socket, Bytes replySize, bool serverCloses)
+{
+    exchangeOn(socket).requested += replySize;
+    sockets.sendRequest(socket, {parameters.intWithin("requestSize", 17), replySize, serverCloses});
+}
+
+void Requester::endFlow(bool finished)
+{
+    if (!std::exchange(ended, true))
+        probe.report(Signal::FlowEnded, finished);
+}
+
+void Requester::onEstablished(SocketId socket)
+{
+    probe.report(Signal::HandshakeTime, secondsSinceOpening(socket));
+}
+
+void Requester::onData(SocketId socket, Bytes count)
+{
+    Exchange& exchange = exchangeOn(socket);
+    exchange.received += count;
+    if (exchange.received > exchange.requested)
+        throw ModelError("More bytes arrived than were requested");
+    probe.report(Signal::BytesDelivered, count);
+    if (exchange.received == exchange.requested)
+        onReply(socket);
+}
+
+} // namespace sattcp

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+
+#include "apps/Application.h"
+
+namespace sattcp {
+
+/// What the clients share. See Client.ned.
+class Requester : public Application {
+  public:
+    using Application::Application;
+
+    void onEstablished(SocketId socket) override;
+    void onData(SocketId socket, Bytes count) override;
+    void onFailure(SocketId /*socket*/) override { endFlow(false); }
+    void onDeleted(SocketId socket) override { exchanges.erase(socket); }
+
+  protected:
+    struct Exchange {
+        Time openedAt;
+        Bytes requested = 0;
+        Bytes received = 0;
+    };
+
+    /// Opens a connection. The first one starts the flow.
+    SocketId connect();
+    void request(SocketId socket, Bytes replySize, bool serverCloses);
+    void endFlow(bool finished);
+    Exchange& exchangeOn(SocketId socket) { return exchanges.at(socket); }
+    double secondsSinceOpening(SocketId socket)
+    {
+        return (sockets.now() - exchangeOn(socket).openedAt).seconds();
+    }
+
+    /// Everything requested on the socket so far has arrived.
+    virtual void onReply(SocketId /*socket*/) {}
+
+  private:
+    std::map<SocketId, Exchange> exchanges;
+    bool started = false;
+    bool ended = false;
+};
+
+} // namespace sattcp

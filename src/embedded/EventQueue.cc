@@ -1,0 +1,161 @@
+#include "embedded/EventQueue.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace sattcp::embedded {
+
+bool EventQueue::advance(int count)
+{
+    for (; count > 0 && !isStopped; --count) {
+        const Rank first = std::min(heads[0].rank, firstOther);
+        if (!calls.empty() && calls.front().rank < first) {
+            const Call call = calls.front().call;
+            calls.popFront();
+            call.action(call);
+        }
+        else if (timeOf(first) > limit) {
+            clock = limit;
+            isStopped = true;
+        }
+        else {
+            clock = timeOf(first);
+            if (first == firstOther)
+                runOther();
+            else
+                runLane();
+        }
+    }
+    return !isStopped;
+}
+
+void EventQueue::stop()
+{
+    post(
+        {[](const Call& call) { static_cast<EventQueue *>(call.target)->isStopped = true; }, this});
+}
+
+// Every place after the last head holds LAST_RANK, so a head always has two children to compare.
+void EventQueue::addHead(Head head)
+{
+    if (heads.size() < 2 * busyLanes + 4)
+        heads.resize(4 * busyLanes + 4, {LAST_RANK, nullptr});
+    std::size_t place = busyLanes++;
+    for (; place > 0 && head.rank < heads[(place - 1) / 2].rank; place = (place - 1) / 2)
+        heads[place] = heads[(place - 1) / 2];
+    heads[place] = head;
+}
+
+void EventQueue::runLane()
+{
+    Lane& lane = *heads[0].lane;
+    const Lane::Entry entry = lane.entries.front();
+    lane.entries.popFront();
+    Head sinking{LAST_RANK, nullptr};
+    if (!lane.entries.empty()) {
+        sinking = {lane.entries.front().rank, &lane};
+        __builtin_prefetch(lane.entries.front().packet);
+        __builtin_prefetch(lane.entries.front().target);
+    }
+    else if (--busyLanes > 0) {
+        std::swap(sinking, heads[busyLanes]);
+    }
+    std::size_t place = 0;
+    for (;;) {
+        std::size_t child = 2 * place + 1;
+        child += heads[child + 1].rank < heads[child].rank ? 1 : 0;
+        if (sinking.rank <= heads[child].rank)
+            break;
+        heads[place] = heads[child];
+        place = child;
+    }
+    heads[place] = sinking;
+    lane.action(entry.target, entry.packet);
+}
+
+void EventQueue::addStray(const Lane& lane, Time at, void *target, Packet *packet)
+{
+    strays.push_back({{rankFor(at), target, packet}, lane.action});
+    std::push_heap(strays.begin(), strays.end());
+    findFirstOther();
+}
+
+void EventQueue::runOther()
+{
+    if (!alarms.empty() && alarms.front().rank == firstOther) {
+        Timer& timer = *alarms.front().timer;
+        cancelTimer(timer);
+        timer.action(timer.target);
+        return;
+    }
+    std::pop_heap(strays.begin(), strays.end());
+    const Stray stray = strays.back();
+    strays.pop_back();
+    findFirstOther();
+    stray.action(stray.entry.target, stray.entry.packet);
+}
+
+void EventQueue::setTimer(Timer& timer, Time at)
+{
+    if (timer.place == Timer::IDLE) {
+        alarms.emplace_back();
+        timer.place = alarms.size() - 1;
+    }
+    settle({rankFor(std::max(at, clock)), &timer}, timer.place);
+    findFirstOther();
+}
+
+void EventQueue::cancelTimer(Timer& timer)
+{
+    const std::size_t place = std::exchange(timer.place, Timer::IDLE);
+    const Alarm last = alarms.back();
+    alarms.pop_back();
+    if (place < alarms.size())
+        settle(last, place);
+    findFirstOther();
+}
+
+// Puts the alarm in the heap, starting from a place that is vacant.
+void EventQueue::settle(Alarm alarm, std::size_t place)
+{
+    const auto fillFrom = [this, &place](std::size_t other) {
+        alarms[place] = alarms[other];
+        alarms[place].timer->place = place;
+        place = other;
+    };
+    while (place > 0 && alarm.rank < alarms[(place - 1) / 2].rank)
+        fillFrom((place - 1) / 2);
+    for (std::size_t child = 2 * place + 1; child < alarms.size(); child = 2 * place + 1) {
+        child += child + 1 < alarms.size() && alarms[child + 1].rank < alarms[child].rank ? 1 : 0;
+        if (alarm.rank < alarms[child].rank)
+            break;
+        fillFrom(child);
+    }
+    alarms[place] = alarm;
+    alarm.timer->place = place;
+}
+
+void EventQueue::findFirstOther()
+{
+    firstOther = std::min(alarms.empty() ? LAST_RANK : alarms.front().rank,
+                          strays.empty() ? LAST_RANK : strays.front().entry.rank);
+}
+
+void EventQueue::forEachPacket(const std::function<void(const Packet&)>& visit) const
+{
+    const auto show = [&visit](const Packet *packet) {
+        if (packet != nullptr)
+            visit(*packet);
+    };
+    for (std::size_t i = 0; i < calls.size(); ++i)
+        show(calls[i].call.packet);
+    for (std::size_t busy = 0; busy < busyLanes; ++busy) {
+        const Ring<Lane::Entry>& entries = heads[busy].lane->entries;
+        for (std::size_t i = 0; i < entries.size(); ++i)
+            show(entries[i].packet);
+    }
+    for (const Stray& stray : strays)
+        show(stray.entry.packet);
+}
+
+} // namespace sattcp::embedded

@@ -1,0 +1,170 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "embedded/Packet.h"
+#include "wire/Ring.h"
+
+namespace sattcp::embedded {
+
+/// An event's time, and below that the count of events scheduled before it. OMNeT++ orders events
+/// the same way.
+using Rank = unsigned __int128;
+constexpr Rank LAST_RANK = ~Rank{0} >> 1U;
+
+class EventQueue;
+
+/// An event that can be moved and cancelled.
+class Timer {
+  public:
+    using Action = void (*)(void *target);
+
+    Timer(EventQueue& queue, Action action, void *target)
+        : queue(queue), action(action), target(target)
+    {
+    }
+    Timer(const Timer&) = delete;
+    Timer& operator=(const Timer&) = delete;
+    ~Timer() { cancel(); }
+
+    void set(Time at);
+    void cancel();
+
+  private:
+    friend EventQueue;
+    static constexpr std::size_t IDLE = ~std::size_t{0};
+
+    EventQueue& queue;
+    Action action;
+    void *target;
+    std::size_t place = IDLE;
+};
+
+/// Events of one kind that mostly come due in the order in which they were scheduled, as the frames
+/// of a link do. They wait in a plain queue, so that their number does not slow the heap.
+class Lane {
+  public:
+    using Action = void (*)(void *target, Packet *packet);
+
+    explicit Lane(Action action) : action(action) {}
+
+  private:
+    friend EventQueue;
+
+    struct Entry {
+        Rank rank;
+        void *target;
+        Packet *packet;
+    };
+
+    Action action;
+    Ring<Entry> entries;
+};
+
+/// The clock and the pending events of a run.
+class EventQueue {
+  public:
+    /// An event without delay, such as a message between the layers of a node.
+    struct Call {
+        void (*action)(const Call&);
+        void *target;
+        Packet *packet = nullptr;
+        std::int64_t amount = 0;
+        int socket = 0;
+        int kind = 0;
+    };
+
+    explicit EventQueue(Time limit) : limit(limit), heads(2, Head{LAST_RANK, nullptr}) {}
+
+    Time now() const { return clock; }
+
+    void post(const Call& call) { calls.pushBack({rankFor(clock), call}); }
+
+    /// `packet` may be null.
+    void schedule(Lane& lane, Time at, void *target, Packet *packet)
+    {
+        Ring<Lane::Entry>& entries = lane.entries;
+        if (!entries.empty() && at < timeOf(entries.back().rank)) {
+            addStray(lane, at, target, packet);
+            return;
+        }
+        const Rank rank = rankFor(at);
+        if (entries.empty())
+            addHead({rank, &lane});
+        entries.pushBack({rank, target, packet});
+    }
+
+    /// Ends the run after the events that are already due now.
+    void stop();
+
+    /// Executes at most `count` events. Returns whether the run goes on.
+    bool advance(int count);
+
+    /// Calls `visit` with the packet of each pending event that has one.
+    void forEachPacket(const std::function<void(const Packet&)>& visit) const;
+
+  private:
+    friend Timer;
+
+    struct Head {
+        Rank rank;
+        Lane *lane;
+    };
+    struct Posted {
+        Rank rank;
+        Call call;
+    };
+    struct Stray {
+        Lane::Entry entry;
+        Lane::Action action;
+
+        bool operator<(const Stray& other) const { return entry.rank > other.entry.rank; }
+    };
+    struct Alarm {
+        Rank rank;
+        Timer *timer;
+    };
+
+    static Time timeOf(Rank rank)
+    {
+        return Time::fromPicoseconds(static_cast<std::int64_t>(rank >> 64U));
+    }
+    Rank rankFor(Time at)
+    {
+        return Rank{static_cast<std::uint64_t>(at.picoseconds())} << 64U | scheduled++;
+    }
+
+    void addHead(Head head);
+    void runLane();
+    void addStray(const Lane& lane, Time at, void *target, Packet *packet);
+    void runOther();
+    void setTimer(Timer& timer, Time at);
+    void cancelTimer(Timer& timer);
+    void settle(Alarm alarm, std::size_t place);
+    void findFirstOther();
+
+    Time clock;
+    Time limit;
+    bool isStopped = false;
+    std::uint64_t scheduled = 0;
+    Rank firstOther = LAST_RANK; ///< of the alarms and the strays
+    Ring<Posted> calls;
+    std::vector<Head> heads; ///< a heap of the lanes that have events, and spare places
+    std::size_t busyLanes = 0;
+    std::vector<Alarm> alarms; ///< a heap whose timers know their places
+    std::vector<Stray> strays; ///< a heap of what overtakes its lane
+};
+
+inline void Timer::set(Time at)
+{
+    queue.setTimer(*this, at);
+}
+
+inline void Timer::cancel()
+{
+    if (place != IDLE)
+        queue.cancelTimer(*this);
+}
+
+} // namespace sattcp::embedded

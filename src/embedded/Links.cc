@@ -1,0 +1,93 @@
+#include "embedded/Links.h"
+
+#include "embedded/Node.h"
+#include "link/Arq.h"
+#include "link/Snoop.h"
+
+namespace sattcp::embedded {
+namespace {
+
+std::unique_ptr<LinkStage> makeStage(const Settings& settings)
+{
+    if (settings.module.className == "ArqPpp")
+        return std::make_unique<Arq>(settings);
+    if (settings.module.className == "SnoopPpp")
+        return std::make_unique<Snoop>(settings);
+    return nullptr;
+}
+
+} // namespace
+
+Repeater::Repeater(World& world, const Blueprint::Module& module, Direction direction)
+    : events(world.events), settings(world.blueprint, module, world.streams), probe(world, module),
+      path(settings, direction, probe)
+{
+}
+
+void Repeater::onArrival(void *target, Packet *packet)
+{
+    Repeater& self = *static_cast<Repeater *>(target);
+    const Time now = self.events.now();
+    const FaultScript::Verdict verdict =
+        self.path.judge(packet->segment.frameBits(), &packet->segment, packet->sentAt, now);
+    packet->isCorrupted = verdict.lost;
+    self.events.schedule(*self.out.lane, now + verdict.delay + self.out.delay, self.out.target,
+                         packet);
+}
+
+Adapter::Adapter(World& world, const Blueprint::Module& module, Node& node, bool isFirst)
+    : events(world.events), node(node), isFirst(isFirst),
+      model(Settings(world.blueprint, module, world.streams), *this, probe,
+            makeStage({world.blueprint, module, world.streams})),
+      probe(world, module), stageTimer(
+                                events,
+                                [](void *target) {
+                                    Adapter& self = *static_cast<Adapter *>(target);
+                                    self.model.onStageTimer(self.events.now());
+                                },
+                                this),
+      naks([](void *target, Packet *packet) {
+          Adapter& self = *static_cast<Adapter *>(target);
+          packet->isNak = false;
+          self.model.resend(DatagramPtr(packet), self.events.now());
+      })
+{
+}
+
+void Adapter::onArrival(void *target, Packet *packet)
+{
+    Adapter& self = *static_cast<Adapter *>(target);
+    self.model.receive(DatagramPtr(packet), self.events.now());
+}
+
+void Adapter::onQueueTimer(void *target, Packet * /*none*/)
+{
+    Adapter& self = *static_cast<Adapter *>(target);
+    self.model.onQueueTimer(self.events.now());
+}
+
+Time Adapter::transmit(DatagramPtr frame)
+{
+    const Time now = events.now();
+    const std::int64_t bits = frame->segment.frameBits();
+    const SatellitePath::Timing timing =
+        timedBy != nullptr ? timedBy->timeFrame(bits, now)
+                           : SatellitePath::Timing{out.timeToSend(bits), out.delay};
+    events.schedule(*out.lane, now + timing.duration + timing.delay, out.target,
+                    Packet::from(std::move(frame)));
+    return now + timing.duration;
+}
+
+void Adapter::deliver(DatagramPtr frame)
+{
+    node.receive(Packet::from(std::move(frame)), isFirst);
+}
+
+void Adapter::sendBack(DatagramPtr frame, Time delay)
+{
+    Packet *packet = Packet::from(std::move(frame));
+    packet->isNak = true;
+    events.schedule(naks, events.now() + delay, peer, packet);
+}
+
+} // namespace sattcp::embedded

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <list>
+
+#include "embedded/Node.h"
+#include "embedded/Program.h"
+
+namespace sattcp::embedded {
+
+/// The modules of a blueprint, built and wired.
+class Network {
+  public:
+    explicit Network(World& world);
+
+    void startApplications();
+
+    Node& node(const std::string& name) { return nodes.at(name); }
+    bool hasNode(const std::string& name) const { return nodes.count(name) > 0; }
+
+    /// By a path from a module that lies directly in the network, or in one of its nodes.
+    Adapter& adapter(const std::string& path);
+
+    /// Where the segments of the run have ended up. `sent` and `resent` together equal the rest.
+    std::map<std::string, long> census() const;
+
+  private:
+    void add(const Blueprint::Module& module);
+    void connect(const Blueprint::Channel& channel);
+    void joinSatellite(Adapter& feed, Repeater& repeater);
+    void findRoutes(Node& router);
+    Lane& laneFor(Lane::Action action, const Blueprint::Channel& channel);
+
+    World& world;
+    std::map<std::string, Node> nodes;
+    std::list<Tcp> tcps;
+    std::list<Program> programs;
+    std::map<std::string, Adapter> adapters;
+    std::map<std::string, Repeater> repeaters;
+    std::optional<Settings> scheduleSettings;
+    std::optional<Schedule> schedule;
+    std::map<const Adapter *, Node *> neighbours;
+    std::map<std::tuple<Lane::Action, std::string, double, double>, Lane> lanes;
+};
+
+} // namespace sattcp::embedded

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "recovery/Range.h"
+#include "wire/Datagram.h"
+
+namespace sattcp::embedded {
+
+class PacketPool;
+
+/// The options of a SYN.
+struct Offer {
+    std::uint16_t mss = 0;
+    std::int8_t windowScale = -1; ///< -1 is none
+    bool sack = false;
+};
+
+class alignas(64) Packet final : public Datagram {
+  public:
+    static Packet *from(DatagramPtr datagram) { return static_cast<Packet *>(datagram.release()); }
+
+    DatagramPtr copy() const override;
+
+    Offer offer;
+    bool isNak = false;      ///< it is on its way back, to be sent again
+    Offset contentBegin = 0; ///< stands for the payload, which is the stream from here on
+
+  private:
+    friend PacketPool;
+
+    void release() override;
+
+    PacketPool *pool = nullptr;
+};
+
+/// Owns the memory of a run's packets, and reuses the one that was freed last.
+class PacketPool {
+  public:
+    Packet *make(const Segment& segment)
+    {
+        if (spare.empty())
+            grow();
+        Packet *packet = spare.back();
+        spare.pop_back();
+        packet->isCorrupted = false;
+        packet->segment = segment;
+        return packet;
+    }
+
+    /// It never allocates.
+    void takeBack(Packet *packet) { spare.push_back(packet); }
+
+  private:
+    static constexpr std::size_t BLOCK = 64;
+
+    [[gnu::noinline]] void grow()
+    {
+        if (const std::size_t total = (blocks.size() + 1) * BLOCK; total > spare.capacity())
+            spare.reserve(2 * total);
+        for (Packet& packet : *blocks.emplace_back(std::make_unique<std::array<Packet, BLOCK>>())) {
+            packet.pool = this;
+            spare.push_back(&packet);
+        }
+    }
+
+    std::vector<Packet *> spare;
+    std::vector<std::unique_ptr<std::array<Packet, BLOCK>>> blocks;
+};
+
+inline DatagramPtr Packet::copy() const
+{
+    Packet *twin = pool->make(segment);
+    *twin = *this;
+    return DatagramPtr(twin);
+}
+
+inline void Packet::release()
+{
+    pool->takeBack(this);
+}
+
+} // namespace sattcp::embedded

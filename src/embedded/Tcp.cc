@@ -1,0 +1,136 @@
+#include "embedded/Tcp.h"
+
+#include "embedded/Connection.h"
+#include "embedded/Node.h"
+#include "embedded/Program.h"
+#include "host/ModelError.h"
+
+namespace sattcp::embedded {
+namespace {
+
+// As in INET.
+constexpr Port FIRST_EPHEMERAL_PORT = 1024;
+constexpr Port EPHEMERAL_PORTS_END = 5000;
+
+} // namespace
+
+Tcp::Tcp(World& world, const Blueprint::Module& module, Node& node)
+    : world(world), node(node), probe(world, module),
+      parameters(world.blueprint, module, world.streams), settings(parameters),
+      variant(*Variant::byClassName().at(parameters.text("tcpAlgorithmClass"))),
+      lastEphemeralPort(FIRST_EPHEMERAL_PORT)
+{
+}
+
+Tcp::~Tcp() = default;
+
+void Tcp::onSegment(const EventQueue::Call& call)
+{
+    Tcp& self = *static_cast<Tcp *>(call.target);
+    ++self.world.received;
+    if (const std::uint64_t key = Ends::ofReceiver(call.packet->segment).key();
+        key != self.lastKey) {
+        const auto found = self.connections.find(key);
+        self.lastUsed = found != self.connections.end() ? found->second.get() : nullptr;
+        self.lastKey = key;
+    }
+    if (Connection *connection = self.lastUsed) {
+        connection->receive(*call.packet);
+        self.sweep(*connection);
+    }
+    else {
+        self.receiveUnconnected(*call.packet);
+    }
+    self.world.pool.takeBack(call.packet);
+}
+
+// RFC 9293 §3.10.7.1 and §3.10.7.2. A listener on port 0 takes every port that has none.
+void Tcp::receiveUnconnected(const Packet& packet)
+{
+    const Segment& segment = packet.segment;
+    const Ends ends = Ends::ofReceiver(segment);
+    if (segment.rst)
+        return;
+    if (segment.ack) {
+        sendReset(segment.acknowledgment, ends);
+        return;
+    }
+    auto listener = listeners.find(ends.localPort);
+    if (listener == listeners.end())
+        listener = listeners.find(0);
+    if (listener != listeners.end()) {
+        open(ends, program->addSocket(*this, ends)).answer(packet, listener->second);
+        return;
+    }
+    Segment refusal;
+    refusal.rst = refusal.ack = true;
+    refusal.acknowledgment = segment.sequence + 1;
+    send(refusal, ends);
+}
+
+Packet& Tcp::send(const Segment& segment, const Ends& ends)
+{
+    ++world.sent;
+    Packet *packet = world.pool.make(segment);
+    packet->segment.source = ends.local;
+    packet->segment.destination = ends.remote;
+    packet->segment.sourcePort = ends.localPort;
+    packet->segment.destinationPort = ends.remotePort;
+    world.events.post(
+        {[](const EventQueue::Call& call) { static_cast<Node *>(call.target)->send(call.packet); },
+         &node, packet});
+    return *packet;
+}
+
+void Tcp::sendReset(std::uint32_t sequence, const Ends& ends)
+{
+    Segment reset;
+    reset.rst = true;
+    reset.sequence = sequence;
+    send(reset, ends);
+}
+
+void Tcp::listen(Port port, SocketId socket)
+{
+    makeLaw(); // INET's listener has one too, which may draw a random number
+    listeners[port] = socket;
+}
+
+Port Tcp::ephemeralPort()
+{
+    for (int tries = 0; tries < EPHEMERAL_PORTS_END - FIRST_EPHEMERAL_PORT; ++tries) {
+        if (++lastEphemeralPort == EPHEMERAL_PORTS_END)
+            lastEphemeralPort = FIRST_EPHEMERAL_PORT;
+        if (portsInUse.insert(lastEphemeralPort).second)
+            return lastEphemeralPort;
+    }
+    throw ModelError(parameters.modulePath(), " has no free port for another connection");
+}
+
+Connection& Tcp::open(const Ends& ends, SocketId socket)
+{
+    const auto [place, isNew] = connections.try_emplace(ends.key());
+    if (!isNew)
+        throw ModelError(parameters.modulePath(), " already has a connection of port ",
+                         ends.localPort);
+    place->second = std::make_unique<Connection>(*this, ends, socket);
+    program->bind(socket, place->second.get());
+    lastKey = 0;
+    return *place->second;
+}
+
+void Tcp::remove(Connection& connection)
+{
+    program->bind(connection.socket, nullptr);
+    portsInUse.erase(connection.ends.localPort);
+    lastKey = 0;
+    connections.erase(connection.ends.key());
+}
+
+void Tcp::sweep(Connection& connection)
+{
+    if (connection.isClosed())
+        remove(connection);
+}
+
+} // namespace sattcp::embedded

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <set>
+#include <unordered_map>
+
+#include "embedded/World.h"
+#include "transport/TcpSettings.h"
+#include "variants/Variant.h"
+
+namespace sattcp::embedded {
+
+class Connection;
+class Program;
+struct Node;
+
+/// The two ends of a connection, as one of them sees it.
+struct Ends {
+    /// Of the end that a segment has come to.
+    static Ends ofReceiver(const Segment& segment)
+    {
+        return {segment.destination, segment.source, segment.destinationPort, segment.sourcePort};
+    }
+
+    /// A blueprint has far fewer than 2^16 nodes.
+    std::uint64_t key() const
+    {
+        return std::uint64_t{local} << 48U | std::uint64_t{remote} << 32U |
+               std::uint64_t{localPort} << 16U | remotePort;
+    }
+
+    Address local = 0;
+    Address remote = 0;
+    Port localPort = 0;
+    Port remotePort = 0;
+};
+
+/// The TCP of a node: it finds the connection of each segment, and answers those that have none.
+class Tcp {
+  public:
+    Tcp(World& world, const Blueprint::Module& module, Node& node);
+    ~Tcp();
+
+    /// Hands it a segment, after the current event.
+    void post(Packet *packet) { world.events.post({onSegment, this, packet}); }
+
+    /// Hands a segment to IP, after the current event.
+    Packet& send(const Segment& segment, const Ends& ends);
+    void sendReset(std::uint32_t sequence, const Ends& ends);
+
+    void listen(Port port, SocketId socket);
+    Port ephemeralPort();
+    Connection& open(const Ends& ends, SocketId socket);
+
+    /// Deletes the connection if it has closed.
+    void sweep(Connection& connection);
+
+    std::unique_ptr<CongestionControl> makeLaw() const { return variant.makeLaw(parameters); }
+
+    World& world;
+    Node& node;
+    Program *program = nullptr;
+
+  private:
+    static void onSegment(const EventQueue::Call& call);
+    void receiveUnconnected(const Packet& packet);
+    void remove(Connection& connection);
+
+    std::uint64_t lastKey = 0;
+    Connection *lastUsed = nullptr;
+
+  public:
+    Recorder probe;
+    const Settings parameters;
+    const TcpSettings settings;
+    const Variant& variant;
+
+  private:
+    std::unordered_map<std::uint64_t, std::unique_ptr<Connection>> connections;
+    std::map<Port, SocketId> listeners;
+    std::set<Port> portsInUse;
+    Port lastEphemeralPort;
+};
+
+} // namespace sattcp::embedded

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+
+#include "host/Signal.h"
+
+namespace sattcp {
+
+/// Sums up the values of a signal.
+struct Tap {
+    void add(double value)
+    {
+        ++count;
+        sum += value;
+        max = std::max(max, value);
+        last = value;
+        if (onValue != nullptr)
+            (*onValue)(value);
+    }
+
+    void merge(const Tap& other)
+    {
+        count += other.count;
+        sum += other.sum;
+        max = std::max(max, other.max);
+    }
+
+    double mean() const { return sum / count; }
+
+    double count = 0;
+    double sum = 0;
+    double max = 0;
+    double last = 0;
+    const std::function<void(double)> *onValue = nullptr;
+};
+
+/// A tap that calls a function with each value.
+struct Trigger : Tap {
+    explicit Trigger(std::function<void(double)> action) : action(std::move(action))
+    {
+        onValue = &this->action;
+    }
+    Trigger(const Trigger&) = delete;
+    Trigger& operator=(const Trigger&) = delete;
+
+    std::function<void(double)> action;
+};
+
+/// Where a model reports. A signal that nobody listens to costs one test.
+class Probe {
+  public:
+    virtual ~Probe() = default;
+
+    template <typename Number> void report(Signal signal, Number value)
+    {
+        if (isHeard(signal))
+            pass(signal, static_cast<double>(value));
+    }
+
+    void attach(Signal signal, Tap& tap)
+    {
+        taps.at(static_cast<std::size_t>(signal)) = &tap;
+        heard |= bit(signal);
+    }
+
+  protected:
+    /// Has forward() called with the signal's values.
+    void subscribe(Signal signal)
+    {
+        forwarded |= bit(signal);
+        heard |= bit(signal);
+    }
+    void subscribeToAll() { heard = forwarded = ~std::uint64_t{0}; }
+    virtual void forward(Signal /*signal*/, double /*value*/) {}
+
+  private:
+    static_assert(SIGNAL_COUNT <= 64);
+    static std::uint64_t bit(Signal signal)
+    {
+        return std::uint64_t{1} << static_cast<unsigned>(signal);
+    }
+    bool isHeard(Signal signal) const { return (heard & bit(signal)) != 0; }
+
+    void pass(Signal signal, double value)
+    {
+        if ((forwarded & bit(signal)) != 0)
+            forward(signal, value);
+        if (Tap *tap = taps[static_cast<std::size_t>(signal)])
+            tap->add(value);
+    }
+
+    std::uint64_t heard = 0;
+    std::uint64_t forwarded = 0;
+    std::array<Tap *, SIGNAL_COUNT> taps{};
+};
+
+} // namespace sattcp

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace sattcp {
+
+/// What the models report. The NED type of each model describes its signals.
+enum class Signal : std::uint8_t {
+    // A connection
+    Cwnd,
+    Ssthresh,
+    FlightSize,
+    Rtt,
+    Rto,
+    ReceivedBytes,
+    BufferedBytes,
+    Retransmission,
+    FastRecovery,
+    Timeout,
+    SpuriousTimeouts,
+    WindowProbe,
+    DummySent,
+    Discarded,
+    GaveUp,
+    GaveUpOn,
+    Reset,
+    // A client
+    BytesDelivered,
+    FlowStarted,
+    FlowEnded,
+    PlannedBytes,
+    PlannedTime,
+    HandshakeTime,
+    DownloadTime,
+    PageTime,
+    // An interface
+    QueueLength,
+    QueueingDelay,
+    ReceivedBits,
+    QueueOverflow,
+    CorruptedFrame,
+    LinkRetransmission,
+    // One direction of the satellite
+    FrameCorrupted,
+    CodeRate,
+};
+
+struct SignalDeclaration {
+    enum Type : std::uint8_t { Flag, Integer, Size, Real, Duration };
+
+    const char *name;
+    Type type;
+};
+
+constexpr std::size_t SIGNAL_COUNT = static_cast<std::size_t>(Signal::CodeRate) + 1;
+
+/// As the NED files have them, in the order of Signal.
+constexpr std::array<SignalDeclaration, SIGNAL_COUNT> SIGNALS{{
+    {"cwnd", SignalDeclaration::Real},
+    {"ssthresh", SignalDeclaration::Real},
+    {"flightSize", SignalDeclaration::Real},
+    {"rtt", SignalDeclaration::Real},
+    {"rto", SignalDeclaration::Real},
+    {"tcpRcvPayloadBytes", SignalDeclaration::Integer},
+    {"bufferedBytes", SignalDeclaration::Integer},
+    {"retransmission", SignalDeclaration::Integer},
+    {"fastRecovery", SignalDeclaration::Integer},
+    {"retransmissionTimeout", SignalDeclaration::Integer},
+    {"spuriousTimeouts", SignalDeclaration::Integer},
+    {"windowProbe", SignalDeclaration::Integer},
+    {"dummySent", SignalDeclaration::Integer},
+    {"segmentDiscarded", SignalDeclaration::Integer},
+    {"gaveUp", SignalDeclaration::Flag},
+    {"gaveUpOn", SignalDeclaration::Integer},
+    {"resetReceived", SignalDeclaration::Flag},
+    {"bytesDelivered", SignalDeclaration::Integer},
+    {"flowStarted", SignalDeclaration::Flag},
+    {"flowEnded", SignalDeclaration::Flag},
+    {"plannedBytes", SignalDeclaration::Integer},
+    {"plannedTime", SignalDeclaration::Real},
+    {"handshakeTime", SignalDeclaration::Duration},
+    {"downloadTime", SignalDeclaration::Duration},
+    {"pageTime", SignalDeclaration::Duration},
+    {"queuedPackets", SignalDeclaration::Size},
+    {"queueingDelay", SignalDeclaration::Duration},
+    {"receivedBits", SignalDeclaration::Integer},
+    {"queueOverflow", SignalDeclaration::Flag},
+    {"corruptedFrame", SignalDeclaration::Flag},
+    {"linkRetransmission", SignalDeclaration::Flag},
+    {"frameCorrupted", SignalDeclaration::Flag},
+    {"codeRate", SignalDeclaration::Real},
+}};
+
+} // namespace sattcp

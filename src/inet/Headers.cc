@@ -1,0 +1,139 @@
+#include "inet/Headers.h"
+
+#include <inet/linklayer/ppp/PppFrame_m.h>
+
+namespace sattcp {
+
+using namespace inet;
+using namespace inet::tcp;
+
+namespace {
+
+struct TimeoutMarksTag : TagBase {
+    TimeoutMarksTag *dup() const override { return new TimeoutMarksTag(*this); }
+
+    Segment::TimeoutMarks marks{};
+};
+
+void appendAligned(TcpHeader& header, TcpOption *option)
+{
+    header.appendHeaderOption(new TcpOptionNop());
+    header.appendHeaderOption(new TcpOptionNop());
+    header.appendHeaderOption(option);
+}
+
+void readOptions(const TcpHeader& header, Segment& segment)
+{
+    for (std::size_t i = 0; i < header.getHeaderOptionArraySize(); ++i) {
+        const TcpOption *option = header.getHeaderOption(i);
+        if (option->getKind() == TCPOPTION_TIMESTAMP) {
+            const auto *stamps = check_and_cast<const TcpOptionTimestamp *>(option);
+            segment.hasTimestamps = true;
+            segment.timestamps = {stamps->getSenderTimestamp(), stamps->getEchoedTimestamp()};
+        }
+        else if (option->getKind() == TCPOPTION_SACK) {
+            const auto *sack = check_and_cast<const TcpOptionSack *>(option);
+            for (std::size_t k = 0; k < sack->getSackItemArraySize(); ++k)
+                segment.sacks.at(segment.sackCount++) = {sack->getSackItem(k).getStart(),
+                                                         sack->getSackItem(k).getEnd()};
+        }
+    }
+}
+
+void writeOptions(const Segment& segment, TcpHeader& header)
+{
+    if (segment.hasTimestamps) {
+        auto *option = new TcpOptionTimestamp();
+        option->setSenderTimestamp(segment.timestamps.value);
+        option->setEchoedTimestamp(segment.timestamps.echo);
+        appendAligned(header, option);
+    }
+    if (segment.sackCount > 0) {
+        auto *option = new TcpOptionSack();
+        option->setLength(2 + 8 * segment.sackCount);
+        option->setSackItemArraySize(segment.sackCount);
+        for (std::size_t i = 0; i < segment.sackCount; ++i) {
+            SackItem& item = option->getSackItemForUpdate(i);
+            item.setStart(segment.sacks.at(i).begin);
+            item.setEnd(segment.sacks.at(i).end);
+        }
+        appendAligned(header, option);
+    }
+    header.setHeaderLength(TCP_MIN_HEADER_LENGTH + B(segment.optionBytes));
+    header.setChunkLength(header.getHeaderLength());
+}
+
+} // namespace
+
+Segment readSegment(const TcpHeader& header, b payload)
+{
+    Segment segment;
+    segment.sourcePort = header.getSrcPort();
+    segment.destinationPort = header.getDestPort();
+    segment.sequence = header.getSequenceNo();
+    segment.acknowledgment = header.getAckNo();
+    segment.payloadBytes = static_cast<std::int32_t>(B(payload).get());
+    segment.window = header.getWindow();
+    segment.optionBytes = B(header.getHeaderLength() - TCP_MIN_HEADER_LENGTH).get();
+    segment.syn = header.getSynBit();
+    segment.ack = header.getAckBit();
+    segment.fin = header.getFinBit();
+    segment.rst = header.getRstBit();
+    segment.push = header.getPshBit();
+    segment.isDummy = header.getUrgBit();
+    if (const auto tag = header.findTag<TimeoutMarksTag>())
+        segment.timeouts = tag->marks;
+    readOptions(header, segment);
+    return segment;
+}
+
+Segment readSegment(const Ipv4Header& ip, const TcpHeader& header)
+{
+    Segment segment = readSegment(header, ip.getTotalLengthField() - ip.getHeaderLength() -
+                                              header.getHeaderLength());
+    segment.source = ip.getSrcAddress().getInt();
+    segment.destination = ip.getDestAddress().getInt();
+    segment.isLowerEffort = ip.getDscp() == LOWER_EFFORT;
+    return segment;
+}
+
+std::optional<Segment> peekSegment(const Packet& frame)
+{
+    const auto ip = frame.peekAt<Ipv4Header>(PPP_HEADER_LENGTH);
+    if (ip->getProtocolId() != IP_PROT_TCP)
+        return std::nullopt;
+    return readSegment(*ip, *frame.peekAt<TcpHeader>(PPP_HEADER_LENGTH + ip->getHeaderLength()));
+}
+
+Ptr<TcpHeader> writeHeader(const Segment& segment)
+{
+    auto header = makeShared<TcpHeader>();
+    header->setSrcPort(segment.sourcePort);
+    header->setDestPort(segment.destinationPort);
+    header->setSequenceNo(segment.sequence);
+    header->setAckNo(segment.acknowledgment);
+    header->setWindow(segment.window);
+    header->setSynBit(segment.syn);
+    header->setAckBit(segment.ack);
+    header->setFinBit(segment.fin);
+    header->setRstBit(segment.rst);
+    header->setPshBit(segment.push);
+    header->setUrgBit(segment.isDummy);
+    header->setCrcMode(CRC_DECLARED_CORRECT);
+    writeOptions(segment, *header);
+    if (segment.timeouts.own != 0 || segment.timeouts.echo != 0)
+        addTimeoutMarks(*header, segment.timeouts);
+    return header;
+}
+
+void addTimeoutMarks(TcpHeader& header, Segment::TimeoutMarks marks)
+{
+    header.addTag<TimeoutMarksTag>()->marks = marks;
+}
+
+bool hasTimeoutMarks(const TcpHeader& header)
+{
+    return header.findTag<TimeoutMarksTag>() != nullptr;
+}
+
+} // namespace sattcp

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+
+#include <inet/common/packet/Packet.h>
+#include <inet/networklayer/ipv4/Ipv4Header_m.h>
+#include <inet/transportlayer/tcp_common/TcpHeader.h>
+
+#include "wire/Segment.h"
+
+namespace sattcp {
+
+/// The DSCP of dummy segments and of their ACKs (RFC 8622).
+constexpr short LOWER_EFFORT = 1;
+
+/// Without its addresses.
+Segment readSegment(const inet::tcp::TcpHeader& header, inet::b payload);
+Segment readSegment(const inet::Ipv4Header& ip, const inet::tcp::TcpHeader& header);
+
+/// The segment in one of INET's PPP frames, if it has one.
+std::optional<Segment> peekSegment(const inet::Packet& frame);
+
+/// With the options that follow a handshake.
+inet::Ptr<inet::tcp::TcpHeader> writeHeader(const Segment& segment);
+
+/// The marks of TimeoutAudit travel as a tag of the header. A SYN always has it, by which its
+/// sender is known to echo them.
+void addTimeoutMarks(inet::tcp::TcpHeader& header, Segment::TimeoutMarks marks);
+bool hasTimeoutMarks(const inet::tcp::TcpHeader& header);
+
+} // namespace sattcp

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <omnetpp.h>
+
+#include "link/SatellitePath.h"
+
+namespace sattcp {
+
+class Transponder;
+
+/// See SatelliteChannel.ned.
+class SatelliteChannel : public omnetpp::cDatarateChannel {
+  public:
+    /// From now on the transponder decides how long a frame takes.
+    void leadTo(Transponder *far) { transponder = far; }
+
+    /// Null unless its rate varies.
+    const SatellitePath *varyingPath() const;
+
+    Result processMessage(omnetpp::cMessage *message, const omnetpp::SendOptions& options,
+                          omnetpp::simtime_t start) override;
+
+  private:
+    Transponder *transponder = nullptr;
+};
+
+} // namespace sattcp

@@ -1,0 +1,170 @@
+#include <chrono>
+#include <iostream>
+
+#include <inet/common/Simsignals.h>
+
+#include "inet/Clock.h"
+#include "inet/Emitter.h"
+#include "inet/Parameters.h"
+#include "inet/Signals.h"
+#include "inet/link/SatelliteChannel.h"
+#include "inet/link/Transponder.h"
+#include "inet/meter/SignalTaps.h"
+#include "inet/node/LeanIp.h"
+#include "inet/node/LeanPpp.h"
+#include "meter/RunMeter.h"
+
+namespace sattcp {
+
+using namespace omnetpp;
+
+/// See Meter.ned. It runs a RunMeter on the network's signals.
+class Meter : public cSimpleModule, private Bench {
+  public:
+    ~Meter() override
+    {
+        cancelEvent(&sampleTimer);
+        cancelEvent(&stopTimer);
+    }
+
+  protected:
+    int numInitStages() const override { return Transponder::READY_STAGE + 1; }
+
+    void initialize(int stage) override
+    {
+        const ModuleParameters parameters(this);
+        if (stage == 0)
+            RunMeter::refuseConflict(parameters);
+        if (stage != Transponder::READY_STAGE)
+            return;
+        model.emplace(parameters, static_cast<Bench&>(*this), layout());
+        if (std::getenv("SATTCP_PROGRESS") != nullptr)
+            reportProgress();
+    }
+
+    void handleMessage(cMessage *timer) override
+    {
+        if (timer == &stopTimer)
+            endSimulation();
+        model->sample();
+    }
+
+    void finish() override { model->finish(); }
+
+  private:
+    Layout layout() const
+    {
+        cModule *sender = moduleAt({Site::LinkSender});
+        const cChannel *channel = sender->gate("phys$o")->getTransmissionChannel();
+        const auto *satellite = dynamic_cast<const SatelliteChannel *>(channel);
+        return {getParentModule()->getSubmoduleVectorSize("client"),
+                moduleAt({Site::SatelliteLeg}) != nullptr,
+                sender->getProperties()->get("signal", "linkRetransmission") != nullptr,
+                channel->getNominalDatarate(),
+                satellite != nullptr ? satellite->varyingPath() : nullptr};
+    }
+
+    cModule *moduleAt(Site site) const
+    {
+        const cModule *network = getParentModule();
+        switch (site.kind) {
+        case Site::Server:
+            return network->getSubmodule("server", site.pair);
+        case Site::Client:
+            return network->getSubmodule("client", site.pair);
+        case Site::Gateway:
+            return network->getSubmodule("gateway");
+        case Site::SatelliteLeg:
+            return network->findModuleByPath(".gateway.satelliteLeg");
+        default:
+            return getModuleByPath(
+                par(site.kind == Site::LinkSender ? "bottleneckSender" : "bottleneckReceiver"));
+        }
+    }
+
+    void attach(Site site, Signal signal, Tap& tap) override
+    {
+        listen(moduleAt(site), signal, [&tap](double value) { tap.add(value); });
+    }
+
+    // INET's own interfaces tell of frames and drops by signals that carry the packet.
+    void listen(cModule *module, Signal signal, const SignalTaps::NumberHandler& handler)
+    {
+        const bool isLean = dynamic_cast<LeanPpp *>(module) != nullptr;
+        if (!isLean && signal == Signal::ReceivedBits) {
+            taps.onObject(module, signals::frameReceived, [handler](cObject *frame, cObject *) {
+                handler(static_cast<double>(static_cast<cPacket *>(frame)->getBitLength()));
+            });
+        }
+        else if (!isLean && (signal == Signal::QueueOverflow || signal == Signal::CorruptedFrame)) {
+            const auto reason =
+                signal == Signal::QueueOverflow ? inet::QUEUE_OVERFLOW : inet::INCORRECTLY_RECEIVED;
+            taps.onObject(
+                module, inet::packetDroppedSignal, [handler, reason](cObject *, cObject *details) {
+                    if (check_and_cast<inet::PacketDropDetails *>(details)->getReason() == reason)
+                        handler(1);
+                });
+        }
+        else {
+            taps.onNumber(module, signalId(signal), handler);
+        }
+    }
+
+    // For the sattcp command's progress bar. A timer would change the run's fingerprint.
+    void reportProgress()
+    {
+        using Clock = std::chrono::steady_clock;
+        listen(moduleAt({Site::LinkReceiver}), Signal::ReceivedBits,
+               [this, frames = 0U, last = Clock::now()](double) mutable {
+                   if (++frames % 1024 == 0 &&
+                       Clock::now() - last > std::chrono::milliseconds(100)) {
+                       last = Clock::now();
+                       std::cout << "sattcp progress " << model->progress() << std::endl;
+                   }
+               });
+    }
+
+    Address addressOf(Site host) const override
+    {
+        return LeanIp::resolve(moduleAt(host)->getFullName()).toIpv4().getInt();
+    }
+    Time now() const override { return currentTime(); }
+    void sampleAt(Time time) override { scheduleAt(toSimTime(time), &sampleTimer); }
+
+    void stop() override
+    {
+        Enter_Method_Silent();
+        scheduleAt(simTime(), &stopTimer);
+    }
+
+    double randomDraws() const override
+    {
+        double draws = 0;
+        for (int i = 0; i < getEnvir()->getNumRNGs(); ++i)
+            draws += static_cast<double>(getEnvir()->getRNG(i)->getNumbersDrawn());
+        return draws;
+    }
+
+    void record(int flow, const char *name, double value, const char *unit) override
+    {
+        (flow == WHOLE_RUN ? this : moduleAt({Site::Client, flow}))
+            ->recordScalar(name, value, unit);
+    }
+
+    Series addSeries(const std::string& name, const char *unit) override
+    {
+        cOutVector& vector = vectors.emplace_back(name.c_str());
+        vector.setUnit(unit);
+        return [&vector](double value) { vector.record(value); };
+    }
+
+    std::optional<RunMeter> model;
+    SignalTaps taps;
+    std::list<cOutVector> vectors;
+    cMessage sampleTimer{"sample"};
+    cMessage stopTimer{"all flows have ended"};
+};
+
+Define_Module(Meter);
+
+} // namespace sattcp

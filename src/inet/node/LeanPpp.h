@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+
+#include "inet/Emitter.h"
+#include "inet/Frame.h"
+#include "link/Interface.h"
+
+namespace sattcp {
+
+class LeanIp;
+
+/// See LeanPpp.ned. It runs an Interface.
+class LeanPpp : public omnetpp::cSimpleModule, private Interface::Host {
+  public:
+    ~LeanPpp() override;
+
+    void enqueue(Frame *frame);
+
+  protected:
+    void initialize() override;
+    void handleMessage(omnetpp::cMessage *message) override;
+    void refreshDisplay() const override;
+
+    /// For an interface that repairs losses on the link.
+    virtual std::unique_ptr<LinkStage> makeStage(const Parameters& /*parameters*/)
+    {
+        return nullptr;
+    }
+
+    omnetpp::cGate *peerNaks = nullptr; ///< where sendBack() leads
+
+  private:
+    Time transmit(DatagramPtr datagram) override;
+    void deliver(DatagramPtr datagram) override;
+    void wakeQueueAt(Time time) override;
+    void wakeStageAt(Time time) override;
+    void sendBack(DatagramPtr datagram, Time delay) override;
+    void noteDrop(Datagram& datagram, Interface::Drop reason) override;
+    void noteResending(Datagram& datagram) override;
+
+    bool leadsToLeanNode() const;
+    void emitFrame(omnetpp::simsignal_t signal, Frame& frame, omnetpp::cObject *details = nullptr);
+
+    Emitter emitter{this};
+    std::optional<Interface> model;
+    LeanIp *ip = nullptr;
+    omnetpp::cGate *physIn = nullptr;
+    omnetpp::cGate *physOut = nullptr;
+    omnetpp::cChannel *channel = nullptr;
+    bool peerNeedsChunks = false;
+    omnetpp::cMessage *serveTimer = nullptr;
+    omnetpp::cMessage *stageTimer = nullptr;
+};
+
+} // namespace sattcp

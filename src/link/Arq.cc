@@ -1,0 +1,53 @@
+#include "link/Arq.h"
+
+#include <algorithm>
+
+namespace sattcp {
+
+void Arq::onTransmit(Interface& /*link*/, Datagram& frame, bool isRepair, Time /*now*/)
+{
+    if (isRepair)
+        return;
+    frame.linkNumber = nextToSend++;
+    frame.retries = 0;
+}
+
+// The frame itself goes back as the NAK, which spares the sender a copy of each.
+void Arq::onCorrupted(Interface& link, DatagramPtr frame, Time now)
+{
+    if (frame->retries++ < maxRetries) {
+        const Time delay = now - frame->sentAt;
+        link.host.sendBack(std::move(frame), delay);
+    }
+    else if (keepsOrder) {
+        settle(link, frame->linkNumber, nullptr);
+    }
+}
+
+void Arq::onReceived(Interface& link, DatagramPtr frame, Time /*now*/)
+{
+    const std::int64_t number = frame->linkNumber;
+    if (keepsOrder)
+        settle(link, number, std::move(frame));
+    else
+        link.host.deliver(std::move(frame));
+}
+
+void Arq::settle(Interface& link, std::int64_t number, DatagramPtr frame)
+{
+    held.emplace(number, std::move(frame));
+    for (; !held.empty() && held.begin()->first == nextToDeliver; ++nextToDeliver) {
+        DatagramPtr next = std::move(held.begin()->second);
+        held.erase(held.begin());
+        if (next)
+            link.host.deliver(std::move(next));
+    }
+}
+
+std::size_t Arq::heldFrames() const
+{
+    return std::count_if(held.begin(), held.end(),
+                         [](const auto& each) { return each.second != nullptr; });
+}
+
+} // namespace sattcp

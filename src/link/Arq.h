@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+
+#include "link/Interface.h"
+
+namespace sattcp {
+
+/// One end of a link with selective-repeat ARQ. See ArqPpp.ned.
+class Arq final : public LinkStage {
+  public:
+    explicit Arq(const Parameters& parameters)
+        : maxRetries(parameters.intWithin("retries", 0, 100)),
+          keepsOrder(parameters.flag("keepsOrder"))
+    {
+    }
+
+    void onTransmit(Interface& link, Datagram& frame, bool isRepair, Time now) override;
+    void onCorrupted(Interface& link, DatagramPtr frame, Time now) override;
+    void onReceived(Interface& link, DatagramPtr frame, Time now) override;
+    std::size_t heldFrames() const override;
+
+  private:
+    void settle(Interface& link, std::int64_t number, DatagramPtr frame);
+
+    int maxRetries;
+    bool keepsOrder;
+    std::int64_t nextToSend = 0;
+    std::int64_t nextToDeliver = 0;
+    std::map<std::int64_t, DatagramPtr> held; ///< null for one that was given up
+};
+
+} // namespace sattcp

@@ -1,0 +1,86 @@
+#include "link/FrameQueue.h"
+
+#include <utility>
+
+namespace sattcp {
+namespace {
+
+bool isPlainAck(const Segment& segment)
+{
+    return segment.isPureAck() && !segment.isLowerEffort && segment.sackCount == 0;
+}
+
+} // namespace
+
+FrameQueue::Outcome FrameQueue::push(DatagramPtr frame, Class priority, Time now)
+{
+    const bool filters = settings.ackFiltering && priority != Repair;
+    if (DatagramPtr older = filters ? supersedeAck(frame, priority) : nullptr)
+        return {std::move(older)};
+
+    Outcome outcome;
+    if (priority != Repair && isBounded() &&
+        length >= static_cast<std::size_t>(settings.capacity)) {
+        Class lowest = LowPriority;
+        while (classes[lowest].empty())
+            lowest = static_cast<Class>(lowest - 1);
+        if (lowest <= priority)
+            return {std::move(frame), true, true};
+        forget(lowest, classes[lowest].backNumber());
+        outcome = {std::move(classes[lowest].back().frame), true};
+        classes[lowest].popBack();
+        --length;
+    }
+    if (filters && isPlainAck(frame->segment))
+        lastAcks[frame->segment.flow()] = classes[priority].backNumber() + 1;
+    classes[priority].pushBack({std::move(frame), now});
+    ++length;
+    return outcome;
+}
+
+FrameQueue::Class FrameQueue::frontClass() const
+{
+    std::size_t priority = 0;
+    while (classes[priority].empty())
+        ++priority;
+    return static_cast<Class>(priority);
+}
+
+DatagramPtr FrameQueue::pop(Class priority)
+{
+    Ring<Waiting>& queue = classes[priority];
+    forget(priority, queue.frontNumber());
+    DatagramPtr frame = std::move(queue.front().frame);
+    queue.popFront();
+    --length;
+    if (queue.size() > 1)
+        __builtin_prefetch(queue[1].frame.get());
+    return frame;
+}
+
+// RFC 3449 §5.2.1. Duplicate ACKs and SACKs tell of a loss, so they neither go nor push others out.
+DatagramPtr FrameQueue::supersedeAck(DatagramPtr& frame, Class priority)
+{
+    const Segment& segment = frame->segment;
+    const auto found = lastAcks.find(segment.flow());
+    if (found == lastAcks.end() || segment.isLowerEffort)
+        return nullptr;
+    if (isPlainAck(segment)) {
+        DatagramPtr& older = classes[priority].byNumber(found->second).frame;
+        if (precedes(older->segment.acknowledgment, segment.acknowledgment))
+            return std::exchange(older, std::move(frame));
+    }
+    lastAcks.erase(found);
+    return nullptr;
+}
+
+void FrameQueue::forget(Class priority, std::size_t number)
+{
+    if (lastAcks.empty() || priority != (settings.acksFirst ? Ack : Normal))
+        return;
+    const auto found = lastAcks.find(classes[priority].byNumber(number).frame->segment.flow());
+    if (found != lastAcks.end() && found->second == number)
+        lastAcks.erase(found);
+}
+
+} // namespace sattcp

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "host/Probe.h"
+#include "link/FaultScript.h"
+#include "link/Fec.h"
+#include "link/FrameErrors.h"
+#include "link/Schedule.h"
+
+namespace sattcp {
+
+/// All that one direction of the satellite link does to a frame. See Transponder.ned.
+class SatellitePath {
+  public:
+    /// The channel from the ground, and the delay of the one back to it.
+    struct Hops {
+        double rate = 0;
+        Time up;
+        Time down;
+    };
+    struct Timing {
+        Time duration;
+        Time delay; ///< to the satellite
+    };
+
+    /// `parameters` must outlive it.
+    SatellitePath(const Parameters& parameters, Direction direction, Probe& probe);
+
+    /// `changes` may be null. Returns whether the path decides how long a frame takes: if so,
+    /// join() must follow, and timeFrame() is asked about every frame.
+    bool follow(Schedule *changes);
+
+    /// Returns the delay that is left for the hop from the satellite.
+    Time join(const Hops& channels);
+
+    /// Once for each frame, as it starts to be sent.
+    Timing timeFrame(std::int64_t frameBits, Time start);
+
+    /// Once for each frame, as it reaches the satellite. `segment` is null if it carries none, and
+    /// may be null unless readsSegments().
+    FaultScript::Verdict judge(std::int64_t frameBits, const Segment *segment, Time sentAt,
+                               Time now);
+    bool readsSegments() const { return script.readsSegments(); }
+
+    bool varies() const { return schedule != nullptr; }
+
+    // These two are for a path that varies.
+
+    /// In bits, before any coding.
+    double capacity(Time start, Time end) const
+    {
+        return schedule->capacity(direction, hops.rate, start, end);
+    }
+
+    /// Until when what was sent has arrived by `now`. `known` is the answer for an earlier moment.
+    Time arrivedUntil(Time known, Time now) const;
+
+  private:
+    bool hasRandomError(double bits, Time sentAt);
+
+    const Parameters& parameters;
+    Direction direction;
+    Probe& probe;
+    FrameErrors errors;
+    FaultScript script;
+    std::optional<Fec> fec;
+    Schedule *schedule = nullptr; ///< null on a steady link
+    Hops hops;
+    Time roundTrip; ///< between the ground stations
+    Time lastArrival;
+
+    // The last power, since most frames have one size.
+    double knownExponent = 0;
+    double knownPower = 1;
+};
+
+} // namespace sattcp

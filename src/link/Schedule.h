@@ -1,0 +1,53 @@
+#pragma once
+
+#include <vector>
+
+#include "host/Parameters.h"
+#include "link/LinkStep.h"
+
+namespace sattcp {
+
+/// How a link changes over time. See LinkSchedule.ned. It needs no event: the link asks it about a
+/// time, past or future.
+class Schedule {
+  public:
+    /// `parameters` must outlive it.
+    explicit Schedule(const Parameters& parameters);
+
+    bool isSteady() const { return steps.empty(); }
+    bool variesRtt() const { return changesRtt; }
+
+    // The rest is for a link that is not steady. `usualRate` stands in where a step has no rate.
+
+    const LinkStep& at(Time time) { return steps[indexAt(time)]; }
+
+    /// When the step that holds at `time` ends.
+    Time endOfStepAt(Time time) { return endOf(indexAt(time)); }
+
+    /// How much longer than usual one way takes.
+    Time extraDelay(Time time)
+    {
+        return Time::fromSeconds((at(time).rtt.value_or(usualRtt) - usualRtt) / 2);
+    }
+
+    /// The rate may change, or be zero for a while, in the middle of a frame.
+    Time timeToSend(Direction direction, double usualRate, Time start, double bits);
+
+    /// In bits.
+    double capacity(Direction direction, double usualRate, Time start, Time end);
+
+  private:
+    std::size_t indexAt(Time time);
+    Time endOf(std::size_t index);
+    void drawChange();
+    LinkStep drawStep(Time start) const;
+
+    const Parameters& parameters;
+    double usualRtt;
+    bool changesRtt = false;
+    std::vector<LinkStep> steps;
+    std::optional<Time> nextChange; ///< the first that has not been drawn
+    std::size_t cursor = 0;
+};
+
+} // namespace sattcp

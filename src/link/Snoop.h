@@ -1,0 +1,29 @@
+#pragma once
+
+#include "link/Interface.h"
+#include "link/SnoopCache.h"
+
+namespace sattcp {
+
+/// A Snoop agent. See SnoopPpp.ned.
+class Snoop final : public LinkStage {
+  public:
+    explicit Snoop(const Parameters& parameters) : maxRepairs(parameters.intWithin("maxRepairs", 1))
+    {
+    }
+
+    void onTransmit(Interface& link, Datagram& frame, bool isRepair, Time now) override;
+    void onReceived(Interface& link, DatagramPtr frame, Time now) override;
+    void onTimer(Interface& link, Time now) override;
+
+  private:
+    Time timeout() const;
+    void keepTimerRunning(Interface& link, Time now);
+
+    int maxRepairs;
+    std::map<FlowKey, SnoopCache> caches;
+    Time smoothedRtt;
+    bool timerRuns = false;
+};
+
+} // namespace sattcp

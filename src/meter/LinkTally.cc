@@ -1,0 +1,66 @@
+#include "meter/LinkTally.h"
+
+#include <utility>
+
+namespace sattcp {
+
+LinkTally::LinkTally(Bench& bench, const Bench::Layout& layout) : bench(bench), layout(layout)
+{
+    for (const auto& [end, queue] :
+         {std::pair{Site::LinkSender, &down}, {Site::LinkReceiver, &up}}) {
+        bench.attach({end}, Signal::QueueingDelay, queue->delay);
+        bench.attach({end}, Signal::QueueOverflow, queue->overflows);
+        bench.attach({end}, Signal::CorruptedFrame, corrupted);
+    }
+    bench.attach({Site::LinkSender}, Signal::LinkRetransmission, resent);
+    bench.attach({Site::LinkReceiver}, Signal::ReceivedBits, received);
+}
+
+double LinkTally::meanRate(Time start, Time end) const
+{
+    return variesRate() ? layout.path->capacity(start, end) / (end - start).seconds()
+                        : layout.linkRate;
+}
+
+// What arrives was sent one delay earlier, at the rate of that time. A frame counts when its last
+// bit arrives, so the first of an interval may also have used link time of the interval before.
+double LinkTally::sampleUtilization(Time since)
+{
+    const double bits = received.sum - std::exchange(sampledBits, received.sum);
+    double capacity = layout.linkRate * (bench.now() - since).seconds();
+    if (variesRate()) {
+        const Time from =
+            std::exchange(sampledUntil, layout.path->arrivedUntil(sampledUntil, bench.now()));
+        capacity = layout.path->capacity(from, sampledUntil);
+    }
+    const double borrowed = std::clamp(bits - capacity, 0.0, received.max);
+    return bits > 0 ? bits / (capacity + borrowed) : 0;
+}
+
+void LinkTally::record(Time start) const
+{
+    const auto record = [this](const char *name, double value, const char *unit) {
+        bench.record(Bench::WHOLE_RUN, name, value, unit);
+    };
+    const auto recordDelay = [&record](const char *mean, const char *max, const Tap& delay) {
+        if (delay.count > 0) {
+            record(mean, delay.mean(), "s");
+            record(max, delay.max, "s");
+        }
+    };
+    if (const double duration = (bench.now() - start).seconds(); duration > 0) {
+        const double throughput = received.sum / duration;
+        const double rate = meanRate(start, bench.now());
+        record("link_throughput", throughput, "bit/s");                   // §7.4.5
+        record("utilization", rate > 0 ? throughput / rate : 0, "ratio"); // §7.4.6
+    }
+    record("queue_drops", down.overflows.count, "count");
+    record("uplink_queue_drops", up.overflows.count, "count");
+    record("corrupted_packets", corrupted.count, "count");
+    if (layout.linkRepairs)
+        record("link_retransmissions", resent.count, "count");
+    recordDelay("queueing_delay", "max_queueing_delay", down.delay);
+    recordDelay("uplink_queueing_delay", "max_uplink_queueing_delay", up.delay);
+}
+
+} // namespace sattcp

@@ -1,0 +1,92 @@
+#include "transport/TcpSettings.h"
+
+#include <algorithm>
+
+#include "host/ModelError.h"
+#include "wire/Segment.h"
+
+namespace sattcp {
+namespace {
+
+RtoSettings readRto(const Parameters& tcp)
+{
+    RtoSettings rto;
+    rto.minimum = tcp.within("rtoMin", ABOVE_ZERO);
+    rto.maximum = tcp.within("rtoMax", rto.minimum);
+    rto.initial = tcp.within("rtoInitial", ABOVE_ZERO, rto.maximum);
+    rto.granularity = tcp.within("timerGranularity", 0);
+    rto.rttGain = tcp.within("rttGain", ABOVE_ZERO, 1);
+    rto.deviationGain = tcp.within("rttDeviationGain", ABOVE_ZERO, 1);
+    rto.deviationCoefficient = tcp.within("rttDeviationCoefficient", 0);
+    return rto;
+}
+
+SenderSettings readSender(const Parameters& tcp)
+{
+    SenderSettings sender;
+    // 65,495 bytes is what an IPv4 packet has left after both headers.
+    sender.smss = tcp.intWithin("mss", 64, 65495);
+    sender.initialSsthresh = std::min(tcp.within("initialSsthresh", 1), MAX_WINDOW);
+    sender.sack = tcp.flag("sackSupport");
+    sender.limitedTransmit = tcp.flag("limitedTransmitEnabled");
+    sender.nagle = tcp.flag("nagleEnabled");
+    sender.dupThresh = tcp.intWithin("dupthresh", 1);
+    sender.maxRetransmissions = tcp.intWithin("retransmissionLimit", 0);
+    sender.persistTimeout = tcp.within("persistTimeout", ABOVE_ZERO);
+    sender.pacing.enabled = tcp.flag("pacing");
+    sender.pacing.slowStartGain = tcp.within("pacingSlowStartGain", 1);
+    sender.pacing.avoidanceGain = tcp.within("pacingAvoidanceGain", 1);
+
+    sender.prr = tcp.flag("usePrr");
+    sender.hyStart = tcp.flag("useHyStart");
+    sender.byteCountingLimit = tcp.intWithin("byteCountingLimit", 0, 2); // RFC 3465 §2.2
+    if (tcp.flag("useRackTlp") && tcp.flag("useFack"))
+        throw ModelError("useRackTlp and useFack are two ways to detect losses: choose one");
+    if (tcp.flag("useRackTlp"))
+        sender.lossDetection = LossDetection::RackTlp;
+    if (tcp.flag("useFack"))
+        sender.lossDetection = LossDetection::Fack;
+    sender.rto = readRto(tcp);
+    return sender;
+}
+
+ReceiverSettings readReceiver(const Parameters& tcp)
+{
+    ReceiverSettings receiver;
+    receiver.buffer = static_cast<Bytes>(tcp.within("advertisedWindow", 1, MAX_WINDOW));
+    if (receiver.buffer > Segment::MAX_WINDOW_FIELD && !tcp.flag("windowScalingSupport"))
+        throw ModelError("An advertisedWindow above 65535 bytes needs windowScalingSupport");
+    receiver.maxAckDelay = tcp.within("maxAckDelay", 0, 0.5); // RFC 5681 §4.2
+    const int maxAckSegments = tcp.intWithin("maxAckSegments", 1);
+    receiver.maxAckSegments =
+        tcp.flag("delayedAcksEnabled") && receiver.maxAckDelay > 0 ? maxAckSegments : 1;
+    return receiver;
+}
+
+} // namespace
+
+TcpSettings::TcpSettings(const Parameters& tcp)
+    : sender(readSender(tcp)), receiver(readReceiver(tcp)),
+      initialSegments(tcp.intWithin("initialWindow", 0)),
+      increasesInitialWindow(tcp.flag("increasedIWEnabled")),
+      quickAcks(tcp.flag("quickAcksInSlowStart")), notifiesOfData(tcp.flag("useDataNotification")),
+      scalesWindow(tcp.flag("windowScalingSupport")),
+      windowScale(tcp.intWithin("windowScalingFactor", -1, 14)),
+      timestamps(tcp.flag("timestampSupport")),
+      initialSequence(
+          static_cast<std::int64_t>(tcp.within("initialSequenceNumber", -1, UINT32_MAX)))
+{
+    if (tcp.flag("ecnWillingness"))
+        throw ModelError("SatTcp does not implement ECN: leave ecnWillingness false");
+}
+
+Bytes TcpSettings::initialWindow(Bytes smss) const
+{
+    if (initialSegments > 0)
+        return initialSegments * smss;
+    if (!increasesInitialWindow || smss > 2190)
+        return 2 * smss;
+    return (smss > 1095 ? 3 : 4) * smss; // RFC 5681 §3.1
+}
+
+} // namespace sattcp

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "host/Parameters.h"
+#include "recovery/Receiver.h"
+#include "recovery/Sender.h"
+
+namespace sattcp {
+
+/// What the parameters of SatTcp say, before a handshake adjusts it.
+struct TcpSettings {
+    TcpSettings() = default;
+    explicit TcpSettings(const Parameters& tcp);
+
+    Bytes initialWindow(Bytes smss) const;
+
+    SenderSettings sender;
+    ReceiverSettings receiver;
+    int initialSegments = 0;
+    bool increasesInitialWindow = true;
+    bool quickAcks = false;
+    bool notifiesOfData = false; ///< data waits until the application reads it
+
+    // What a SYN offers.
+    bool scalesWindow = true;
+    int windowScale = -1; ///< -1 fits it to the buffer
+    bool timestamps = false;
+    std::int64_t initialSequence = -1; ///< -1 takes it from the clock
+};
+
+} // namespace sattcp

@@ -1,0 +1,164 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "host/Probe.h"
+#include "transport/TcpSettings.h"
+#include "transport/TimeoutAudit.h"
+#include "wire/Time.h"
+
+namespace sattcp {
+
+/// What a handshake has settled.
+struct Agreement {
+    std::uint32_t sendOrigin = 0; ///< the sequence number of the first byte
+    std::uint32_t receiveOrigin = 0;
+    Bytes mss = 0;
+    bool sack = false;
+    bool timestamps = false;
+    unsigned int sendScale = 0;
+    unsigned int receiveScale = 0;
+    std::uint32_t peerTimestamp = 0;
+    Bytes peerWindow = 0;
+};
+
+/// What a segment is for, and which bytes of the stream it carries.
+struct Purpose {
+    enum Kind : std::uint8_t { Data, Retransmission, WindowProbe, Fin, Ack, Dummy, DummyAck };
+
+    Kind kind = Ack;
+    Offset numberedBy = 0; ///< the byte by whose segment a viewer would name it
+    Range content;         ///< empty also for a dummy of bytes that are acknowledged
+};
+
+/// One end of a connection, between segments with 32-bit numbers and the engine's offsets. Its host
+/// runs the state machine of RFC 9293, negotiates the options, and keeps the bytes themselves.
+class Transfer {
+  public:
+    enum class Timer : std::uint8_t { Sender, Ack };
+    enum class Reset : std::uint8_t { Ignored, Harmless, Failure };
+
+    class Host {
+      public:
+        /// The segment lacks its addresses and ports.
+        virtual void transmit(const Segment& segment, const Purpose& purpose) = 0;
+        /// Sets the timer, or moves it.
+        virtual void setTimer(Timer timer, Time at) = 0;
+
+        /// Keeps these bytes of the segment that is being received. They follow `skipped` others.
+        virtual void keep(Range accepted, Bytes skipped) = 0;
+
+        // For the application.
+        virtual void deliver(Range data) = 0;
+        virtual void notifyOfData() = 0;
+        virtual void offerSpace(Bytes space) = 0;
+
+      protected:
+        ~Host() = default;
+    };
+
+    /// `settings` must outlive it.
+    Transfer(const TcpSettings& settings, Host& host, Probe& probe)
+        : settings(settings), host(host), probe(probe)
+    {
+    }
+
+    // The handshake, in TransferOpening.cc. The first two return when the SYN or SYN-ACK is
+    // overdue.
+    Time onSynSent(Time now);
+    /// Nothing if the connection is to give up. Otherwise the host sends its SYN again.
+    std::optional<Time> onSynTimeout(Time now);
+    /// `last` has completed the handshake. The end that opened it acknowledges that at once.
+    void establish(const Agreement& agreed, std::unique_ptr<CongestionControl> law,
+                   const Segment& last, bool isActive, Time now);
+    void reportGivingUp(Address peer);
+
+    // The application, in TransferSocket.cc.
+    void write(Bytes count, Time now);
+    void close(Time now);
+    /// Waits for data, and delivers at most `limit` bytes of it, or with 0 all.
+    void read(Bytes limit, Time now);
+    void limitSendQueue(Bytes limit);
+    /// Nothing reaches the application between these two.
+    void holdUntilAccepted() { isAccepted = false; }
+    void accept(Time now);
+
+    // Segments, in TransferInput.cc.
+    /// First, for every segment in every state.
+    void onArrival(const Segment& segment);
+    /// Once established, for all but a reset. Returns true if it had an acceptable FIN.
+    bool receive(const Segment& segment, Time now);
+    Reset judgeReset(const Segment& reset);
+
+    // Timers, in TransferOutput.cc.
+    /// Returns false if the connection is to give up.
+    bool onSenderTimer(Time now);
+    void onAckTimer(Time now);
+    void sendAck(Time now);
+    /// Sends what the windows allow.
+    void sendData(Time now);
+
+    bool isEstablished() const { return engine.has_value(); }
+    bool isClosing() const { return closed; }
+    Offset writtenEnd() const { return written; }
+
+    // The rest is valid once the connection is established.
+    Sender& sender() { return *engine; }
+    std::uint32_t nextSequence() const { return wrap(engine->nextOffset(), agreement.sendOrigin); }
+    std::uint32_t nextExpected() const
+    {
+        return wrap(receiver->cumulativeAck(), agreement.receiveOrigin);
+    }
+    Bytes receiveWindow() const { return receiver->window(); }
+    bool isFinAcknowledged() const { return engine->isFinAcknowledged(); }
+
+    /// The peer's FIN counts only when the application has read up to it. Otherwise the connection
+    /// could close, and be deleted, with data in it.
+    bool hasReadToFin() const
+    {
+        return receiver->isComplete() && receiver->unread() == 0 && isAccepted;
+    }
+
+    TimeoutAudit audit;
+
+  private:
+    bool acceptTimestamps(const Segment& segment);
+    bool processAck(const Segment& segment, bool isPure, Time now);
+    void processText(const Segment& segment, Range text, Time now);
+    void auditTimeouts(const Segment& ack);
+    void reportWindows();
+
+    void passDataOn();
+    void deliver(Bytes count);
+    void offerSendSpace();
+
+    void flush(Time now);
+    void transmit(const Transmission& transmission, Time now);
+    void sendDummy(Range original, Time now);
+    void answerDummy(Time now);
+    void emit(Segment& segment, Offset position, const Purpose& purpose, Time now);
+    void setAckTimer(Seconds deadline);
+
+    const TcpSettings& settings;
+    Host& host;
+    Probe& probe;
+    Agreement agreement;
+    std::uint32_t lastAckSent = 0;
+    bool closed = false;
+    bool isAccepted = true;
+    bool hasOfferedSpace = false;
+    bool ackTimerRuns = false;
+    std::optional<Time> senderTimerAt;
+    Offset written = 0;
+    Bytes sendQueueLimit = 0;
+    Bytes pendingRead = 0; ///< the most bytes that a read is waiting for
+    std::optional<Receiver> receiver;
+    std::optional<Sender> engine;
+
+    Time synSentAt;
+    Time synTimeout;
+    int synRetransmissions = 0;
+};
+
+} // namespace sattcp

@@ -1,0 +1,116 @@
+// Segments that arrive in the synchronized states (RFC 9293 §3.10.7.4).
+
+#include "transport/Sacks.h"
+#include "transport/Transfer.h"
+
+namespace sattcp {
+
+void Transfer::onArrival(const Segment& segment)
+{
+    probe.report(Signal::ReceivedBytes, segment.payloadBytes);
+    if (!segment.isDummy && (!engine || !precedes(lastAckSent, segment.sequence)))
+        audit.echo(segment);
+}
+
+bool Transfer::receive(const Segment& segment, Time now)
+{
+    const Offset begin =
+        unwrap(segment.sequence, agreement.receiveOrigin, receiver->contiguousEnd());
+    const bool isPure = segment.payloadBytes == 0 && !segment.fin;
+    if (segment.isDummy && !isPure) {
+        answerDummy(now);
+        return false;
+    }
+    const bool accepted = !segment.syn && segment.ack && acceptTimestamps(segment) &&
+                          processAck(segment, isPure, now);
+    if (!accepted || (isPure && begin < receiver->cumulativeAck() && !segment.isDummy))
+        receiver->demandAck();
+    else if (!isPure)
+        processText(segment, {begin, begin + segment.payloadBytes}, now);
+    flush(now);
+    return accepted && segment.fin;
+}
+
+Transfer::Reset Transfer::judgeReset(const Segment& reset)
+{
+    const Offset position =
+        unwrap(reset.sequence, agreement.receiveOrigin, receiver->contiguousEnd());
+    const Offset distance = position - receiver->cumulativeAck();
+    if (distance < 0 || distance > receiver->window())
+        return Reset::Ignored;
+    probe.report(Signal::Reset, true);
+    const bool lostNothing = receiver->isComplete() && receiver->unread() == 0 && closed &&
+                             engine->acknowledgedData() == written;
+    return lostNothing ? Reset::Harmless : Reset::Failure;
+}
+
+bool Transfer::acceptTimestamps(const Segment& segment)
+{
+    if (!agreement.timestamps || !segment.hasTimestamps)
+        return true;
+    if (precedes(segment.timestamps.value, agreement.peerTimestamp))
+        return false; // PAWS, RFC 7323 §5.3
+    if (!precedes(lastAckSent, segment.sequence))
+        agreement.peerTimestamp = segment.timestamps.value; // RFC 7323 §4.3
+    return true;
+}
+
+bool Transfer::processAck(const Segment& segment, bool isPure, Time now)
+{
+    const Offset before = engine->acknowledgedData();
+    const bool finWasAcknowledged = engine->isFinAcknowledged();
+    IncomingAck ack{unwrap(segment.acknowledgment, agreement.sendOrigin, before),
+                    Bytes{segment.window} << agreement.sendScale,
+                    isPure,
+                    readSacks(segment, agreement.sendOrigin, before),
+                    std::nullopt,
+                    segment.isDummy};
+    if (ack.cumulative > engine->highestAcceptableAck())
+        return false;
+    // INET's receiver echoes 0 until it has a timestamp to echo.
+    if (agreement.timestamps && segment.hasTimestamps && segment.timestamps.echo != 0) {
+        const auto ticks = static_cast<std::uint32_t>(now.milliseconds()) - segment.timestamps.echo;
+        ack.echoedRtt =
+            Time::fromPicoseconds(std::int64_t{1'000'000'000} * std::max(ticks, 1U)).seconds();
+    }
+
+    const Sender::AckResult result = engine->onAck(ack, now.seconds());
+    if (result.rtt) {
+        probe.report(Signal::Rtt, *result.rtt);
+        probe.report(Signal::Rto, engine->rto());
+    }
+    if (result.startedRecovery)
+        probe.report(Signal::FastRecovery, engine->acknowledgedData());
+    if (engine->acknowledgedData() > before || engine->isFinAcknowledged() != finWasAcknowledged)
+        auditTimeouts(segment);
+    reportWindows();
+    return true;
+}
+
+void Transfer::processText(const Segment& segment, Range text, Time now)
+{
+    const Offset before = receiver->contiguousEnd();
+    if (const Bytes excess = text.end - before - receiver->window(); excess > 0)
+        probe.report(Signal::Discarded, std::min(excess, text.size()));
+    const Range accepted = receiver->receive(text, segment.fin, now.seconds());
+    if (settings.quickAcks && segment.push)
+        receiver->demandAck();
+    if (!accepted.empty())
+        host.keep(accepted, accepted.begin - text.begin);
+    if (receiver->contiguousEnd() > before)
+        passDataOn();
+}
+
+void Transfer::auditTimeouts(const Segment& ack)
+{
+    if (const int spurious = audit.onProgress(ack); spurious > 0)
+        probe.report(Signal::SpuriousTimeouts, spurious);
+}
+
+void Transfer::reportWindows()
+{
+    probe.report(Signal::Cwnd, engine->state().cwnd);
+    probe.report(Signal::Ssthresh, engine->state().ssthresh);
+}
+
+} // namespace sattcp

@@ -1,0 +1,156 @@
+// Segments that leave in the synchronized states, and the timers that send them.
+
+#include "transport/Sacks.h"
+#include "transport/Transfer.h"
+
+namespace sattcp {
+
+void Transfer::flush(Time now)
+{
+    // An ACK that reports a hole goes alone: with data it has no room for SACK blocks, and does
+    // not count as a duplicate.
+    if (receiver->isAckDue() && receiver->hasHoles())
+        sendAck(now);
+    sendData(now);
+    if (receiver->isAckDue())
+        sendAck(now);
+    else if (receiver->ackDeadline() && !ackTimerRuns)
+        setAckTimer(*receiver->ackDeadline());
+    offerSendSpace();
+    probe.report(Signal::BufferedBytes, written - engine->acknowledgedData() + receiver->unread());
+}
+
+void Transfer::sendData(Time now)
+{
+    while (const auto transmission = engine->next(now.seconds()))
+        transmit(*transmission, now);
+    probe.report(Signal::FlightSize, engine->state().flightSize);
+
+    // Nearly every ACK moves the deadline back. The timer stays, and is set again when it fires.
+    if (const auto deadline = engine->deadline()) {
+        const Time due = std::max(Time::fromSeconds(*deadline), now);
+        if (!senderTimerAt || due < *senderTimerAt) {
+            senderTimerAt = due;
+            host.setTimer(Timer::Sender, due);
+        }
+    }
+}
+
+bool Transfer::onSenderTimer(Time now)
+{
+    senderTimerAt.reset();
+    const auto deadline = engine->deadline();
+    if (deadline && Time::fromSeconds(*deadline) <= now) {
+        // Rounding to simulation time must not put the event ahead of its own deadline.
+        const Sender::TimerResult result = engine->onTimer(std::max(now.seconds(), *deadline));
+        if (result == Sender::TimerResult::GaveUp)
+            return false;
+        if (result == Sender::TimerResult::StartedRecovery) {
+            probe.report(Signal::FastRecovery, engine->acknowledgedData());
+            reportWindows();
+        }
+        if (result == Sender::TimerResult::TimedOut) {
+            audit.onTimeout();
+            probe.report(Signal::Timeout, engine->acknowledgedData());
+            probe.report(Signal::Rto, engine->rto());
+            reportWindows();
+        }
+    }
+    sendData(now);
+    return true;
+}
+
+// The timer is not cancelled when an ACK leaves, so it may belong to an earlier deadline.
+void Transfer::onAckTimer(Time now)
+{
+    ackTimerRuns = false;
+    if (const auto deadline = receiver->ackDeadline();
+        deadline && Time::fromSeconds(*deadline) <= now)
+        sendAck(now);
+    else if (deadline)
+        setAckTimer(*deadline);
+}
+
+void Transfer::setAckTimer(Seconds deadline)
+{
+    ackTimerRuns = true;
+    host.setTimer(Timer::Ack, Time::fromSeconds(deadline));
+}
+
+void Transfer::transmit(const Transmission& transmission, Time now)
+{
+    const Range range = transmission.range;
+    Purpose purpose{range.empty() ? Purpose::Fin : Purpose::Data, range.begin, range};
+    switch (transmission.kind) {
+    case Transmission::Kind::New:
+        break;
+    case Transmission::Kind::Retransmission:
+        probe.report(Signal::Retransmission, range.begin);
+        purpose.kind = Purpose::Retransmission;
+        break;
+    case Transmission::Kind::WindowProbe:
+        probe.report(Signal::WindowProbe, range.begin);
+        purpose.kind = Purpose::WindowProbe;
+        break;
+    case Transmission::Kind::Dummy:
+        sendDummy(range, now);
+        return;
+    }
+    Segment segment;
+    segment.payloadBytes = static_cast<std::int32_t>(range.size());
+    segment.fin = transmission.fin;
+    emit(segment, range.begin, purpose, now);
+}
+
+void Transfer::sendAck(Time now)
+{
+    Segment segment;
+    if (agreement.sack && receiver->hasHoles()) {
+        const std::size_t blocksThatFit = agreement.timestamps ? 3 : 4; // RFC 2018 §3
+        writeSacks(segment, receiver->sackBlocks(blocksThatFit), agreement.receiveOrigin);
+    }
+    emit(segment, engine->nextOffset(), {Purpose::Ack, receiver->contiguousEnd(), {}}, now);
+}
+
+// A receiver that does not know dummies may keep one, so bytes that it still lacks must be right.
+void Transfer::sendDummy(Range original, Time now)
+{
+    const Range kept{std::max(original.begin, engine->acknowledgedData()), original.end};
+    const Range sent = kept.empty() ? original : kept;
+    Segment segment;
+    segment.payloadBytes = static_cast<std::int32_t>(sent.size());
+    segment.isDummy = true;
+    probe.report(Signal::DummySent, sent.begin);
+    emit(segment, sent.begin, {Purpose::Dummy, original.begin, kept}, now);
+}
+
+void Transfer::answerDummy(Time now)
+{
+    Segment segment;
+    segment.isDummy = true;
+    emit(segment, engine->nextOffset(), {Purpose::DummyAck, receiver->contiguousEnd(), {}}, now);
+}
+
+void Transfer::emit(Segment& segment, Offset position, const Purpose& purpose, Time now)
+{
+    segment.sequence = wrap(position, agreement.sendOrigin);
+    segment.ack = true;
+    segment.acknowledgment = nextExpected();
+    segment.window = static_cast<std::uint16_t>(receiver->window() >> agreement.receiveScale);
+    segment.push = settings.quickAcks && segment.payloadBytes > 0 && engine->state().inSlowStart();
+    segment.isLowerEffort = segment.isDummy;
+    segment.timeouts = audit.outgoing();
+    if (agreement.timestamps) {
+        segment.hasTimestamps = true;
+        segment.timestamps = {static_cast<std::uint32_t>(now.milliseconds()),
+                              agreement.peerTimestamp};
+    }
+    segment.measureOptions();
+    if (!segment.isDummy) { // the peer reads no acknowledgment from one
+        receiver->onAckSent();
+        lastAckSent = segment.acknowledgment;
+    }
+    host.transmit(segment, purpose);
+}
+
+} // namespace sattcp

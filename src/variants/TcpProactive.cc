@@ -1,0 +1,19 @@
+#include "cc/Proactive.h"
+#include "variants/Variant.h"
+
+namespace sattcp {
+namespace {
+
+std::unique_ptr<CongestionControl> makeProactive(const Parameters& tcp)
+{
+    ProactiveSettings settings;
+    settings.penalty = tcp.within("proactivePenalty", ABOVE_ZERO, 1);
+    settings.trendLength = tcp.intWithin("proactiveTrendLength", 1);
+    settings.rttTolerance = tcp.within("proactiveRttTolerance", 0);
+    return std::make_unique<Proactive>(settings);
+}
+
+const Variant TCP_PROACTIVE("TcpProactive", makeProactive);
+
+} // namespace
+} // namespace sattcp

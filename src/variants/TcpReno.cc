@@ -1,0 +1,15 @@
+#include "cc/Reno.h"
+#include "variants/Variant.h"
+
+namespace sattcp {
+namespace {
+
+std::unique_ptr<CongestionControl> makeReno(const Parameters& tcp)
+{
+    return std::make_unique<Reno>(tcp.flag("renoClassicRecovery"));
+}
+
+const Variant TCP_RENO("TcpReno", makeReno);
+
+} // namespace
+} // namespace sattcp

@@ -1,0 +1,15 @@
+#include "variants/Variant.h"
+
+namespace sattcp {
+namespace {
+
+std::unique_ptr<CongestionControl> makeSack(const Parameters& /*tcp*/)
+{
+    return std::make_unique<CongestionControl>();
+}
+
+const Variant TCP_SACK("TcpSack", makeSack);
+const Variant TCP_NEW_RENO("TcpNewReno", makeSack, Variant::Recovery::NewReno);
+
+} // namespace
+} // namespace sattcp

@@ -1,0 +1,18 @@
+#include "cc/Veno.h"
+#include "variants/Variant.h"
+
+namespace sattcp {
+namespace {
+
+std::unique_ptr<CongestionControl> makeVeno(const Parameters& tcp)
+{
+    VenoSettings settings;
+    settings.backlog = tcp.within("venoBacklog", 0);
+    settings.randomLossDecrease = tcp.within("venoRandomLossDecrease", 0, 1);
+    return std::make_unique<Veno>(settings);
+}
+
+const Variant TCP_VENO("TcpVeno", makeVeno);
+
+} // namespace
+} // namespace sattcp

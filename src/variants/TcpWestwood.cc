@@ -1,0 +1,18 @@
+#include "cc/Westwood.h"
+#include "variants/Variant.h"
+
+namespace sattcp {
+namespace {
+
+std::unique_ptr<CongestionControl> makeWestwood(const Parameters& tcp)
+{
+    WestwoodSettings settings;
+    settings.filterGain = tcp.within("westwoodFilterGain", ABOVE_ZERO, 1);
+    settings.minInterval = tcp.within("westwoodMinInterval", 0);
+    return std::make_unique<Westwood>(settings);
+}
+
+const Variant TCP_WESTWOOD("TcpWestwood", makeWestwood);
+
+} // namespace
+} // namespace sattcp

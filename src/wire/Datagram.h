@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+
+#include "wire/Segment.h"
+#include "wire/Time.h"
+
+namespace sattcp {
+
+class Datagram;
+
+struct ReleaseDatagram {
+    void operator()(Datagram *datagram) const;
+};
+using DatagramPtr = std::unique_ptr<Datagram, ReleaseDatagram>;
+
+/// A segment on its way. Each simulator derives its own packet from it, and allocates that.
+class Datagram {
+  public:
+    virtual DatagramPtr copy() const = 0;
+
+    Time sentAt; ///< when its last transmission began
+    bool isCorrupted = false;
+    int retries = 0; ///< by ARQ. Like linkNumber, it takes no link time
+    Segment segment;
+    std::int64_t linkNumber = -1;
+
+  protected:
+    ~Datagram() = default;
+    virtual void release() = 0;
+
+    friend ReleaseDatagram;
+};
+
+inline void ReleaseDatagram::operator()(Datagram *datagram) const
+{
+    datagram->release();
+}
+
+} // namespace sattcp

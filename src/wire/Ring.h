@@ -1,0 +1,55 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+namespace sattcp {
+
+/// A queue in one block of memory. Unlike std::deque it allocates nothing while it is empty or
+/// keeps its length, which matters at a few hundred cycles per segment.
+template <typename Item> class Ring {
+  public:
+    bool empty() const { return first == last; }
+    std::size_t size() const { return last - first; }
+
+    Item& operator[](std::size_t index) { return byNumber(first + index); }
+    const Item& operator[](std::size_t index) const { return items[(first + index) & mask]; }
+    Item& front() { return byNumber(first); }
+    const Item& front() const { return (*this)[0]; }
+    Item& back() { return byNumber(last - 1); }
+
+    /// An item's number stays the same for as long as it is in the queue.
+    std::size_t frontNumber() const { return first; }
+    std::size_t backNumber() const { return last - 1; }
+    Item& byNumber(std::size_t number) { return items[number & mask]; }
+
+    void pushBack(Item item)
+    {
+        if (size() == mask + 1)
+            grow();
+        byNumber(last++) = std::move(item);
+    }
+
+    // These destroy nothing: the caller moves out what an item owns.
+    void popFront() { ++first; }
+    void popBack() { --last; }
+
+  private:
+    [[gnu::noinline]] void grow()
+    {
+        std::vector<Item> larger(std::max<std::size_t>(2 * items.size(), 4));
+        for (std::size_t number = first; number != last; ++number)
+            larger[number & (larger.size() - 1)] = std::move(byNumber(number));
+        items = std::move(larger);
+        mask = items.size() - 1;
+    }
+
+    std::size_t first = 0;
+    std::size_t last = 0;
+    std::size_t mask = ~std::size_t{0};
+    std::vector<Item> items;
+};
+
+} // namespace sattcp
