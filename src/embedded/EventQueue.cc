@@ -46,7 +46,16 @@ void EventQueue::addHead(Head head)
     heads[place] = head;
 }
 
-void EventQueue::runLane()
+// A long queue's packets have left the cache by the time that they are due.
+void EventQueue::prefetch(const Lane::Entry& entry)
+{
+    __builtin_prefetch(entry.packet);
+    __builtin_prefetch(entry.target);
+    if (entry.packet != nullptr)
+        __builtin_prefetch(&entry.packet->segment.sacks.back());
+}
+
+inline void EventQueue::runLane()
 {
     Lane& lane = *heads[0].lane;
     const Lane::Entry entry = lane.entries.front();
@@ -54,8 +63,8 @@ void EventQueue::runLane()
     Head sinking{LAST_RANK, nullptr};
     if (!lane.entries.empty()) {
         sinking = {lane.entries.front().rank, &lane};
-        __builtin_prefetch(lane.entries.front().packet);
-        __builtin_prefetch(lane.entries.front().target);
+        if (lane.entries.size() > PREFETCH_DISTANCE)
+            prefetch(lane.entries[PREFETCH_DISTANCE]);
     }
     else if (--busyLanes > 0) {
         std::swap(sinking, heads[busyLanes]);

@@ -81,6 +81,9 @@ class EventQueue {
 
     void post(const Call& call) { calls.pushBack({rankFor(clock), call}); }
 
+    /// Whether a call that is posted now would be the next event.
+    bool isQuiet() const { return calls.empty() && timeOf(std::min(heads[0].rank, firstOther)) > clock; }
+
     /// `packet` may be null.
     void schedule(Lane& lane, Time at, void *target, Packet *packet)
     {
@@ -136,6 +139,8 @@ class EventQueue {
     }
 
     void addHead(Head head);
+    static constexpr std::size_t PREFETCH_DISTANCE = 2;
+    static void prefetch(const Lane::Entry& entry);
     void runLane();
     void addStray(const Lane& lane, Time at, void *target, Packet *packet);
     void runOther();

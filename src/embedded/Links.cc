@@ -1,5 +1,7 @@
 #include "embedded/Links.h"
 
+#include <utility>
+
 #include "embedded/Node.h"
 #include "link/Arq.h"
 #include "link/Snoop.h"
@@ -57,6 +59,8 @@ Adapter::Adapter(World& world, const Blueprint::Module& module, Node& node, bool
 void Adapter::onArrival(void *target, Packet *packet)
 {
     Adapter& self = *static_cast<Adapter *>(target);
+    if (self.crowd != nullptr && std::exchange(self.lastDestination, packet->segment.destination) != packet->segment.destination)
+        (*self.crowd)[packet->segment.destination]->prefetch();
     self.model.receive(DatagramPtr(packet), self.events.now());
 }
 
@@ -80,7 +84,7 @@ Time Adapter::transmit(DatagramPtr frame)
 
 void Adapter::deliver(DatagramPtr frame)
 {
-    node.receive(Packet::from(std::move(frame)), isFirst);
+    node.receive(Packet::from(std::move(frame)), isFirst, !model.repairs());
 }
 
 void Adapter::sendBack(DatagramPtr frame, Time delay)

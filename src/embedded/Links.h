@@ -61,9 +61,11 @@ class Adapter final : private Interface::Host {
     EventQueue& events;
     Node& node;
     bool isFirst; ///< of its node
+    Address lastDestination = 0;
 
   public:
     Wire out;
+    const std::vector<Node *> *crowd = nullptr; ///< by address, if too many for the cache
     SatellitePath *timedBy = nullptr; ///< in place of the wire
     Lane *queueLane = nullptr;
     Interface model;

@@ -5,6 +5,8 @@
 namespace sattcp::embedded {
 namespace {
 
+constexpr std::size_t CROWD = 200; // nodes
+
 std::string nodeOf(const std::string& path)
 {
     return path.substr(0, path.find('.'));
@@ -38,6 +40,8 @@ Network::Network(World& world) : world(world)
             joinSatellite(found->second, repeater->second);
             far = targets.at(far);
         }
+        if (nodes.size() > CROWD && repeaters.count(targets.at(module.path)) > 0)
+            found->second.crowd = &byAddress;
         neighbours[&found->second] = &nodes.at(nodeOf(far));
         if (module.className == "ArqPpp")
             found->second.peer = &adapter(Settings(blueprint, module, world.streams).text("peer"));
@@ -68,8 +72,10 @@ void Network::add(const Blueprint::Module& module)
     }
     const auto [place, isNew] = nodes.try_emplace(nodeOf(module.path));
     Node& owner = place->second;
-    if (isNew)
-        owner.address = world.addresses[place->first] = static_cast<Address>(nodes.size());
+    if (isNew) {
+        owner.address = world.addresses[place->first] = static_cast<Address>(byAddress.size());
+        byAddress.push_back(&owner);
+    }
     if (kind == "SatTcp") {
         Tcp& tcp = tcps.emplace_back(world, module, owner);
         owner.tcps.at(endsWith(module.path, ".terrestrialLeg.tcp") ? 1 : 0) = &tcp;
@@ -127,7 +133,7 @@ void Network::joinSatellite(Adapter& feed, Repeater& repeater)
 
 void Network::findRoutes(Node& router)
 {
-    router.routes.resize(nodes.size() + 1);
+    router.routes.resize(byAddress.size());
     std::deque<std::pair<Adapter *, const Node *>> frontier; // the first hop, and a node behind it
     for (Adapter *first : router.adapters)
         frontier.emplace_back(first, neighbours.at(first));

@@ -32,6 +32,7 @@ class Network {
 
     World& world;
     std::map<std::string, Node> nodes;
+    std::vector<Node *> byAddress{nullptr};
     std::list<Tcp> tcps;
     std::list<Program> programs;
     std::map<std::string, Adapter> adapters;

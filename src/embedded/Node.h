@@ -12,12 +12,15 @@ struct Node {
         (routes.empty() ? adapters.front() : routes[packet->segment.destination])->enqueue(packet);
     }
 
-    void receive(Packet *packet, bool isFromFirstInterface) const
+    /// Asks the processor to load what a host will need for its next segment.
+    void prefetch() const;
+
+    void receive(Packet *packet, bool isFromFirstInterface, bool endsEvent) const
     {
         if (packet->segment.destination != address && tcps[1] == nullptr)
             send(packet);
         else
-            tcps[tcps[1] == nullptr || isFromFirstInterface ? 0 : 1]->post(packet);
+            tcps[tcps[1] == nullptr || isFromFirstInterface ? 0 : 1]->post(packet, endsEvent);
     }
 
     Address address = 0;

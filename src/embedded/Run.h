@@ -19,6 +19,7 @@ class Run final : private Bench {
 
     /// Simulates for about this much wall time. Returns whether the run goes on.
     bool advance(double seconds);
+    double seconds() const { return now().seconds(); }
     double progress() const { return meter.progress(); }
 
     /// Once, after the run has ended.

@@ -24,24 +24,22 @@ Tcp::Tcp(World& world, const Blueprint::Module& module, Node& node)
 
 Tcp::~Tcp() = default;
 
-void Tcp::onSegment(const EventQueue::Call& call)
+void Tcp::receive(Packet *packet)
 {
-    Tcp& self = *static_cast<Tcp *>(call.target);
-    ++self.world.received;
-    if (const std::uint64_t key = Ends::ofReceiver(call.packet->segment).key();
-        key != self.lastKey) {
-        const auto found = self.connections.find(key);
-        self.lastUsed = found != self.connections.end() ? found->second.get() : nullptr;
-        self.lastKey = key;
+    ++world.received;
+    if (const std::uint64_t key = Ends::ofReceiver(packet->segment).key(); key != lastKey) {
+        const auto found = connections.find(key);
+        lastUsed = found != connections.end() ? found->second.get() : nullptr;
+        lastKey = key;
     }
-    if (Connection *connection = self.lastUsed) {
-        connection->receive(*call.packet);
-        self.sweep(*connection);
+    if (Connection *connection = lastUsed) {
+        connection->receive(*packet);
+        sweep(*connection);
     }
     else {
-        self.receiveUnconnected(*call.packet);
+        receiveUnconnected(*packet);
     }
-    self.world.pool.takeBack(call.packet);
+    world.pool.takeBack(packet);
 }
 
 // RFC 9293 §3.10.7.1 and §3.10.7.2. A listener on port 0 takes every port that has none.
@@ -124,6 +122,7 @@ void Tcp::remove(Connection& connection)
     program->bind(connection.socket, nullptr);
     portsInUse.erase(connection.ends.localPort);
     lastKey = 0;
+    lastUsed = nullptr;
     connections.erase(connection.ends.key());
 }
 

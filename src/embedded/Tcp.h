@@ -40,8 +40,14 @@ class Tcp {
     Tcp(World& world, const Blueprint::Module& module, Node& node);
     ~Tcp();
 
-    /// Hands it a segment, after the current event.
-    void post(Packet *packet) { world.events.post({onSegment, this, packet}); }
+    /// Hands it a segment after the current event, which may end with this call.
+    void post(Packet *packet, bool endsEvent)
+    {
+        if (endsEvent && world.events.isQuiet())
+            receive(packet);
+        else
+            world.events.post({[](const EventQueue::Call& call) { static_cast<Tcp *>(call.target)->receive(call.packet); }, this, packet});
+    }
 
     /// Hands a segment to IP, after the current event.
     Packet& send(const Segment& segment, const Ends& ends);
@@ -54,6 +60,8 @@ class Tcp {
     /// Deletes the connection if it has closed.
     void sweep(Connection& connection);
 
+    const Connection *lastConnection() const { return lastUsed; }
+
     std::unique_ptr<CongestionControl> makeLaw() const { return variant.makeLaw(parameters); }
 
     World& world;
@@ -61,7 +69,7 @@ class Tcp {
     Program *program = nullptr;
 
   private:
-    static void onSegment(const EventQueue::Call& call);
+    void receive(Packet *packet);
     void receiveUnconnected(const Packet& packet);
     void remove(Connection& connection);
 

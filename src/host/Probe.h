@@ -11,12 +11,17 @@ namespace sattcp {
 struct Tap {
     void add(double value)
     {
+        tally(value);
+        if (onValue != nullptr)
+            (*onValue)(value);
+    }
+
+    void tally(double value)
+    {
         ++count;
         sum += value;
         max = std::max(max, value);
         last = value;
-        if (onValue != nullptr)
-            (*onValue)(value);
     }
 
     void merge(const Tap& other)
@@ -54,7 +59,11 @@ class Probe {
 
     template <typename Number> void report(Signal signal, Number value)
     {
-        if (isHeard(signal))
+        if ((heard & bit(signal)) == 0)
+            return;
+        if ((calledOut & bit(signal)) == 0)
+            taps[static_cast<std::size_t>(signal)]->tally(static_cast<double>(value));
+        else
             pass(signal, static_cast<double>(value));
     }
 
@@ -62,6 +71,7 @@ class Probe {
     {
         taps.at(static_cast<std::size_t>(signal)) = &tap;
         heard |= bit(signal);
+        calledOut |= tap.onValue != nullptr ? bit(signal) : 0;
     }
 
   protected:
@@ -69,9 +79,10 @@ class Probe {
     void subscribe(Signal signal)
     {
         forwarded |= bit(signal);
+        calledOut |= bit(signal);
         heard |= bit(signal);
     }
-    void subscribeToAll() { heard = forwarded = ~std::uint64_t{0}; }
+    void subscribeToAll() { heard = calledOut = forwarded = ~std::uint64_t{0}; }
     virtual void forward(Signal /*signal*/, double /*value*/) {}
 
   private:
@@ -80,9 +91,8 @@ class Probe {
     {
         return std::uint64_t{1} << static_cast<unsigned>(signal);
     }
-    bool isHeard(Signal signal) const { return (heard & bit(signal)) != 0; }
 
-    void pass(Signal signal, double value)
+    [[gnu::noinline]] void pass(Signal signal, double value)
     {
         if ((forwarded & bit(signal)) != 0)
             forward(signal, value);
@@ -91,6 +101,7 @@ class Probe {
     }
 
     std::uint64_t heard = 0;
+    std::uint64_t calledOut = 0; ///< those that need more than a tally
     std::uint64_t forwarded = 0;
     std::array<Tap *, SIGNAL_COUNT> taps{};
 };

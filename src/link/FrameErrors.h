@@ -29,6 +29,9 @@ class FrameErrors {
         }
     }
 
+    /// But for a schedule.
+    bool isAlwaysClean() const { return !bursts && usual.isClean(); }
+
     /// Once for each frame, in order. `step` is null on a steady link.
     Rates forFrame(Time sentAt, Direction direction, const LinkStep *step)
     {

@@ -53,8 +53,8 @@ DatagramPtr FrameQueue::pop(Class priority)
     DatagramPtr frame = std::move(queue.front().frame);
     queue.popFront();
     --length;
-    if (queue.size() > 1)
-        __builtin_prefetch(queue[1].frame.get());
+    if (queue.size() > 2)
+        __builtin_prefetch(queue[2].frame.get());
     return frame;
 }
 

@@ -70,7 +70,8 @@ FaultScript::Verdict SatellitePath::judge(std::int64_t frameBits, const Segment 
                                           Time sentAt, Time now)
 {
     FaultScript::Verdict verdict = script.judge(segment, now);
-    verdict.lost = hasRandomError(static_cast<double>(frameBits), sentAt) || verdict.lost;
+    if (schedule != nullptr || fec || !errors.isAlwaysClean())
+        verdict.lost = hasRandomError(static_cast<double>(frameBits), sentAt) || verdict.lost;
     probe.report(Signal::FrameCorrupted, verdict.lost);
     return verdict;
 }

@@ -6,7 +6,8 @@ namespace sattcp {
 
 void Rack::forget(Range range)
 {
-    for (Sent& sent : inFlight) {
+    for (std::size_t i = 0; i < inFlight.size(); ++i) {
+        Sent& sent = inFlight[i];
         if (range.begin <= sent.range.begin && sent.range.end <= range.end)
             sent.range.begin = sent.range.end;
     }
@@ -50,7 +51,7 @@ Rack::Losses Rack::expire(Scoreboard& board, const Flow& flow, const Sent& upTo)
 {
     Losses losses;
     recheckAt.reset();
-    for (; !inFlight.empty() && !inFlight.front().isAfter(upTo); inFlight.pop_front()) {
+    for (; !inFlight.empty() && !inFlight.front().isAfter(upTo); inFlight.popFront()) {
         const Sent& sent = inFlight.front();
         if (board.isDelivered(sent.range))
             continue;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <deque>
-
 #include "recovery/Scoreboard.h"
 #include "recovery/SendLog.h"
 
@@ -20,7 +18,7 @@ class Rack {
 
     void recordSent(Range range, Seconds now, bool isRepair)
     {
-        inFlight.push_back({range, now, isRepair});
+        inFlight.pushBack({range, now, isRepair});
     }
 
     /// Before a segment that is not known to be lost is sent again.
@@ -52,7 +50,7 @@ class Rack {
     Seconds reorderingWindow(const Scoreboard& board, const Flow& flow) const;
 
     int dupThresh;
-    std::deque<Sent> inFlight; ///< in the order of sending
+    Ring<Sent> inFlight; ///< in the order of sending
     Sent lastDelivered{{}, -1};
     Seconds rtt = 0;
     Offset highestDelivered = 0;

@@ -13,7 +13,9 @@ void SendLog::recordRetransmitted(Range range, Seconds now, const DeliveryStamp&
 
 std::optional<Seconds> SendLog::sendTimeOf(Offset position) const
 {
-    const SentSegment& entry = entries.at(indexOf(position));
+    const std::size_t index = indexOf(position);
+    __builtin_prefetch(&entries[index + 4]); // SACKs work their way up
+    const SentSegment& entry = entries[index];
     return entry.retransmitted ? std::nullopt : std::optional(entry.sentAt);
 }
 
@@ -27,7 +29,7 @@ std::optional<Seconds> SendLog::acknowledge(Offset cumulative)
         sentAt = entry.sentAt;
         if (entry.range.end > cumulative)
             break;
-        entries.pop_front();
+        entries.popFront();
     }
     return ambiguous ? std::nullopt : sentAt;
 }
@@ -38,12 +40,21 @@ std::size_t SendLog::indexOf(Offset position) const
         return 0;
     // A bulk transfer's segments have one size, which makes the search a division.
     const Range first = entries.front().range;
-    const auto guess = static_cast<std::size_t>((position - first.begin) / first.size());
+    if (position < first.end)
+        return 0;
+    const auto guess = static_cast<std::size_t>(static_cast<double>(position - first.begin) / static_cast<double>(first.size()));
     if (guess < entries.size() && entries[guess].range.begin <= position &&
         position < entries[guess].range.end)
         return guess;
-    const auto isBelow = [&](const SentSegment& entry) { return entry.range.end <= position; };
-    return std::partition_point(entries.begin(), entries.end(), isBelow) - entries.begin();
+    std::size_t low = 0;
+    for (std::size_t high = entries.size(); low < high;) {
+        const std::size_t middle = (low + high) / 2;
+        if (entries[middle].range.end <= position)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
 } // namespace sattcp

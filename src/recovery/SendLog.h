@@ -1,9 +1,9 @@
 #pragma once
 
-#include <deque>
 #include <optional>
 
 #include "recovery/Range.h"
+#include "wire/Ring.h"
 
 namespace sattcp {
 
@@ -29,7 +29,7 @@ class SendLog {
   public:
     void recordSent(Range range, Seconds now, const DeliveryStamp& stamp = {})
     {
-        entries.push_back({range, now, stamp});
+        entries.pushBack({range, now, stamp});
     }
     void recordRetransmitted(Range range, Seconds now = 0, const DeliveryStamp& stamp = {});
 
@@ -54,7 +54,7 @@ class SendLog {
   private:
     std::size_t indexOf(Offset position) const;
 
-    std::deque<SentSegment> entries;
+    Ring<SentSegment> entries;
 };
 
 } // namespace sattcp

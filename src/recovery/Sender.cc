@@ -1,13 +1,22 @@
 #include "recovery/Sender.h"
 
 #include <algorithm>
+#include <typeinfo>
 
 namespace sattcp {
+namespace {
+
+bool isStandard(const CongestionControl& law)
+{
+    return typeid(law) == typeid(CongestionControl);
+}
+
+} // namespace
 
 Sender::Sender(const SenderSettings& settings, std::unique_ptr<CongestionControl> law,
                const Handshake& handshake)
     : settings(settings), law(std::move(law)), estimator(settings.rto), pacer(settings.pacing),
-      modelBased(this->law->isModelBased()), lastSendAt(handshake.completedAt)
+      modelBased(this->law->isModelBased()), hasStatelessLaw(isStandard(*this->law)), lastSendAt(handshake.completedAt)
 {
     if (modelBased)
         sampler.emplace();

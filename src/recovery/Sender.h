@@ -82,7 +82,15 @@ class Sender {
     AckResult onAck(const IncomingAck& incoming, Seconds now);
     TimerResult onTimer(Seconds now);
     std::optional<Transmission> next(Seconds now);
-    std::optional<Seconds> deadline() const;
+    std::optional<Seconds> deadline() const
+    {
+        const Seconds first = nextDeadline();
+        return first < NEVER ? std::optional(first) : std::nullopt;
+    }
+
+    /// The same as a plain number, which is cheaper to pass on.
+    Seconds nextDeadline() const;
+    static constexpr Seconds NEVER = std::numeric_limits<Seconds>::infinity();
 
     Offset acknowledgedData() const { return board.highAck(); }
     Offset nextOffset() const { return board.highData() + (finSent ? 1 : 0); }
@@ -90,6 +98,13 @@ class Sender {
     bool isFinAcknowledged() const { return finAcknowledged; }
     const Flow& state() const { return flow; }
     Seconds rto() const { return estimator.timeout(); }
+
+    /// Whether a data segment that repeats the last ACK and window can be kept from it. That is so
+    /// at the receiving end of a download, and spares that end half its work.
+    bool isDormant() const
+    {
+        return hasStatelessLaw && board.highAck() == streamEnd && !closed && !waitsForPacer;
+    }
 
   private:
     // Sender.cc: what an ACK tells.
@@ -150,6 +165,7 @@ class Sender {
     bool waitsForPacer = false;
 
     bool modelBased;
+    bool hasStatelessLaw; ///< RFC 5681's own, which measures nothing
     std::optional<RateSampler> sampler;
     std::optional<HyStart> hyStart; ///< until the first slow start ends
     std::optional<Prr> prr;

@@ -117,6 +117,8 @@ Transmission Sender::chooseTailProbe()
 std::optional<Transmission> Sender::chooseDummy()
 {
     dummyAt.reset();
+    if (hasStatelessLaw)
+        return std::nullopt;
     const auto gap = law->dummyGap();
     if (!gap || lastSegment.empty() || (board.highData() == streamEnd && flow.phase == Phase::Open))
         return std::nullopt;

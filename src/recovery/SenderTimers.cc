@@ -4,20 +4,15 @@
 
 namespace sattcp {
 
-std::optional<Seconds> Sender::deadline() const
+Seconds Sender::nextDeadline() const
 {
-    std::optional<Seconds> first = retransmitAt ? retransmitAt : probeAt;
-    const auto consider = [&first](std::optional<Seconds> time) {
-        if (time && (!first || *time < *first))
-            first = time;
-    };
+    Seconds first = retransmitAt ? *retransmitAt : probeAt.value_or(NEVER);
     if (waitsForPacer)
-        consider(pacer.releaseTime());
-    consider(dummyAt);
-    if (rack) {
-        consider(rack->deadline());
-        consider(tailProbe.deadline());
-    }
+        first = std::min(first, pacer.releaseTime());
+    if (dummyAt)
+        first = std::min(first, *dummyAt);
+    if (rack)
+        first = std::min({first, rack->deadline().value_or(NEVER), tailProbe.deadline().value_or(NEVER)});
     return first;
 }
 

@@ -148,6 +148,7 @@ class Transfer {
     bool closed = false;
     bool isAccepted = true;
     bool hasOfferedSpace = false;
+    bool isSenderCurrent = false; ///< it has been asked what to send since its last ACK
     bool ackTimerRuns = false;
     std::optional<Time> senderTimerAt;
     Offset written = 0;

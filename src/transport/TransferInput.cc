@@ -58,9 +58,13 @@ bool Transfer::acceptTimestamps(const Segment& segment)
 bool Transfer::processAck(const Segment& segment, bool isPure, Time now)
 {
     const Offset before = engine->acknowledgedData();
+    const Bytes window = Bytes{segment.window} << agreement.sendScale;
+    if (!isPure && engine->isDormant() && segment.acknowledgment == wrap(before, agreement.sendOrigin) &&
+        static_cast<double>(window) == engine->state().advertisedWindow)
+        return true;
     const bool finWasAcknowledged = engine->isFinAcknowledged();
     IncomingAck ack{unwrap(segment.acknowledgment, agreement.sendOrigin, before),
-                    Bytes{segment.window} << agreement.sendScale,
+                    window,
                     isPure,
                     readSacks(segment, agreement.sendOrigin, before),
                     std::nullopt,
@@ -74,6 +78,7 @@ bool Transfer::processAck(const Segment& segment, bool isPure, Time now)
             Time::fromPicoseconds(std::int64_t{1'000'000'000} * std::max(ticks, 1U)).seconds();
     }
 
+    isSenderCurrent = false;
     const Sender::AckResult result = engine->onAck(ack, now.seconds());
     if (result.rtt) {
         probe.report(Signal::Rtt, *result.rtt);

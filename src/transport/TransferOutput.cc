@@ -11,7 +11,8 @@ void Transfer::flush(Time now)
     // not count as a duplicate.
     if (receiver->isAckDue() && receiver->hasHoles())
         sendAck(now);
-    sendData(now);
+    if (!isSenderCurrent || !engine->isDormant())
+        sendData(now);
     if (receiver->isAckDue())
         sendAck(now);
     else if (receiver->ackDeadline() && !ackTimerRuns)
@@ -24,11 +25,12 @@ void Transfer::sendData(Time now)
 {
     while (const auto transmission = engine->next(now.seconds()))
         transmit(*transmission, now);
+    isSenderCurrent = true;
     probe.report(Signal::FlightSize, engine->state().flightSize);
 
     // Nearly every ACK moves the deadline back. The timer stays, and is set again when it fires.
-    if (const auto deadline = engine->deadline()) {
-        const Time due = std::max(Time::fromSeconds(*deadline), now);
+    if (const Seconds deadline = engine->nextDeadline(); deadline < Sender::NEVER) {
+        const Time due = std::max(Time::fromSeconds(deadline), now);
         if (!senderTimerAt || due < *senderTimerAt) {
             senderTimerAt = due;
             host.setTimer(Timer::Sender, due);

@@ -29,14 +29,18 @@ template <typename Item> class Ring {
     {
         if (size() == mask + 1)
             grow();
+        __builtin_prefetch(&byNumber(last + LOOK_AHEAD), 1);
         byNumber(last++) = std::move(item);
     }
 
     // These destroy nothing: the caller moves out what an item owns.
-    void popFront() { ++first; }
+    void popFront() { __builtin_prefetch(&byNumber(++first + LOOK_AHEAD)); }
     void popBack() { --last; }
 
   private:
+    /// The items of a long queue have left the cache by the time that their turn comes.
+    static constexpr std::size_t LOOK_AHEAD = 8;
+
     [[gnu::noinline]] void grow()
     {
         std::vector<Item> larger(std::max<std::size_t>(2 * items.size(), 4));

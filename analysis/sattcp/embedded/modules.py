@@ -3,7 +3,7 @@
 import functools
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from typing import NamedTuple
 
 from sattcp.embedded import expressions, ned, patterns, values
@@ -77,8 +77,8 @@ class Module:
         self._index = index
         self._values: dict[str, Value] = {}
         self._sources = {name: _Source(each, self) for name, each in self._body.assignments.items()}
-        for name, source in parent._patterns_for(self.path) if parent else ():
-            if name in kind.declarations and not self._is_fixed(name):
+        for name, source in parent._patterns_for(self.path, kind.declarations) if parent else ():
+            if not self._is_fixed(name):
                 self._sources[name] = source
         for name in settings.names() & kind.declarations.keys():
             if not self._is_fixed(name) and (value := settings.find(self.path, name)):
@@ -91,14 +91,14 @@ class Module:
     def _is_fixed(self, name: str) -> bool:
         return (source := self._source(name)) is not None and not source.assignment.is_default
 
-    def _patterns_for(self, path: str) -> Iterator[tuple[str, _Source]]:
+    def _patterns_for(self, path: str, names: Container[str]) -> Iterator[tuple[str, _Source]]:
         """From this module outwards. Of several defaults, the last wins."""
         below = path[len(self.path) + 1 :]
         for modules, name, assignment in (*self.type.patterns, *self._body.patterns):
-            if patterns.matcher(modules)(below):
+            if name in names and patterns.matcher(modules)(below):
                 yield name, _Source(assignment, self)
         if self._parent:
-            yield from self._parent._patterns_for(path)
+            yield from self._parent._patterns_for(path, names)
 
     def value(self, name: str) -> Value:
         if name not in self._values:
@@ -151,7 +151,7 @@ class Module:
     def _type_name(self, child: str, declared: Assignment | None) -> str:
         path = f"{self.path}.{child}"
         sources = [_Source(declared, self)] if declared else []
-        sources += (source for name, source in self._patterns_for(path) if name == "typename")
+        sources += (source for _, source in self._patterns_for(path, ["typename"]))
         if chosen := self._settings.find(path, "typename"):
             sources.append(_Source(Assignment(chosen, False), Nameless()))
         fixed = (source for source in sources if not source.assignment.is_default)

@@ -49,7 +49,7 @@ class EmbeddedSimulator:
 
     def check_coverage(self, setup: Setup) -> None:
         """Raises NotCoveredError unless it can make all the runs."""
-        config = _config(setup)
+        config = read_config(setup)
         for run in {run.label(): run for run in config.runs}.values():
             try:
                 self.blueprint(config.entries(run))
@@ -64,7 +64,7 @@ class EmbeddedSimulator:
 
     def list_runs(self, setup: Setup, *, paired: bool = False) -> list[Run]:
         """If `paired`, the seed is the repetition unless the ini file chooses one."""
-        config = _config(setup)
+        config = read_config(setup)
         if paired and config.runs and _seed_entry(config.entries(config.runs[0])) is None:
             return self.list_runs(setup.with_overrides({"seed-set": "${repetition}"}))
         checksum = functools.cache(lambda file: store.checksum(file) if file.is_file() else "")
@@ -81,12 +81,12 @@ class EmbeddedSimulator:
 
     def execute(self, run: Run, folder: Path) -> str:
         """Leaves SCALAR_FILE and any VECTOR_FILE in `folder`."""
-        self._make(_config(run.setup), run.number, folder / simulator.SCALAR_FILE)
+        self._make(read_config(run.setup), run.number, folder / simulator.SCALAR_FILE)
         return ""
 
     def execute_all(self, runs: Sequence[Run], folder: Path) -> Generator[Path, None, None]:
         """Yields the scalar file of each run of one setup as it ends. The first failure raises."""
-        config = _config(runs[0].setup)
+        config = read_config(runs[0].setup)
         for run in runs:
             self._make(config, run.number, file := folder / f"{run.number}.sca")
             yield file
@@ -125,7 +125,7 @@ class EmbeddedSimulator:
         result_files.write(file, header, run.finish(), run.vectors())
 
 
-def _config(setup: Setup) -> ini.Config:
+def read_config(setup: Setup) -> ini.Config:
     if setup.ned or setup.libraries:
         raise NotCoveredError("a study with NED files or a library of its own")
     return ini.Config(setup.ini, setup.config, setup.overrides)

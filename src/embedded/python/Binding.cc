@@ -1,4 +1,4 @@
-// The module sattcp._runner. sattcp/embedded/native.py describes it for Python.
+// The module sattcp._runner. sattcp.embedded is its one caller.
 
 #include <nanobind/nanobind.h>
 #include <nanobind/stl/map.h>
@@ -67,6 +67,7 @@ NB_MODULE(_runner, module) // NOLINT(performance-unnecessary-value-param)
     nb::class_<Run>(module, "Run")
         .def(nb::init<const Blueprint&, std::uint32_t>(), nb::keep_alive<1, 2>(), Unlocked())
         .def("advance", &Run::advance, Unlocked())
+        .def("seconds", &Run::seconds)
         .def("progress", &Run::progress)
         .def("finish", finish)
         .def("vectors", vectors)

@@ -1,0 +1,101 @@
+"""Seeded random questions for `sattcp compare`, which draw on every flag but --pcap."""
+
+import itertools
+import math
+import random
+
+from sattcp import options, studies, variants
+from sattcp.errors import SattcpError
+from sattcp.scenario import Scenario
+from sattcp.trace import Trace
+
+VARIANTS = list(variants.all_variants())
+PRESETS = list(studies.presets())
+SETTINGS = {
+    "**.tcp.mss": ["536", "1000", "4000"],
+    "**.tcp.timestampSupport": ["true"],
+    "**.tcp.sackSupport": ["false"],
+    "**.tcp.pacing": ["true"],
+    "**.tcp.nagleEnabled": ["true"],
+    "**.tcp.limitedTransmitEnabled": ["false"],
+    "**.tcp.initialSsthresh": ["20000"],
+    "**.tcp.initialSequenceNumber": ["4294960000"],
+    "**.tcp.maxAckSegments": ["4"],
+    "**.tcp.maxAckDelay": ["40ms"],
+    "**.cubicBeta": ["0.5"],
+    "**.hyblaPacing": ["false"],
+    "**.renoClassicRecovery": ["true"],
+    "**.lowPriorityQueue": ["false"],
+    "*.satellite.uplink.packetErrorRate": ["0.01", "0.05"],
+}
+
+
+def _spread(pick, low, high):
+    """Evenly on a logarithmic scale, and in three digits, as people type them."""
+    return float(f"{math.exp(pick.uniform(math.log(low), math.log(high))):.3g}")
+
+
+def _sender(pick, name):
+    while True:
+        added = pick.sample(list(options.OPTIONS), pick.choice([0, 0, 1, 2, 4]))
+        try:
+            return options.normalized("+".join([name, *added]))
+        except SattcpError:
+            continue
+
+
+def _trace(pick):
+    ranges = {"down_mbps": (0.1, 50), "up_mbps": (0.03, 2), "rtt_ms": (20, 900), "loss": (1e-4, 0.05)}
+    times = [0.0, *itertools.accumulate(_spread(pick, 0.05, 5) for _ in range(pick.randrange(8)))]
+    names = pick.sample(list(ranges), pick.randint(1, len(ranges)))
+    return Trace(times, {name: [_spread(pick, *ranges[name]) for _ in times] for name in names}, [])
+
+
+def question(seed):
+    """A variant with its options, and a scenario. Each variant comes up in turn."""
+    pick = random.Random(seed)
+
+    def sometimes(share, make):
+        return make() if pick.random() < share else None
+
+    flags = {
+        "preset": sometimes(0.25, lambda: pick.choice(PRESETS)),
+        "down": sometimes(0.7, lambda: _spread(pick, 5e4, 1e9)),
+        "up": sometimes(0.5, lambda: _spread(pick, 2e4, 1e8)),
+        "rtt": sometimes(0.7, lambda: _spread(pick, 0.002, 3)),
+        "ber": sometimes(0.2, lambda: _spread(pick, 1e-8, 1e-5)),
+        "per": sometimes(0.35, lambda: _spread(pick, 1e-3, 0.15)),
+        "buffer": sometimes(0.4, lambda: round(_spread(pick, 1, 3000))),
+        "up_buffer": sometimes(0.25, lambda: round(_spread(pick, 1, 300))),
+        "window": sometimes(0.3, lambda: round(_spread(pick, 1460, 1e7))),
+        "delayed_ack": sometimes(0.4, lambda: pick.random() < 0.3),
+        "flows": sometimes(0.3, lambda: pick.choice([2, 3, 8])),
+        "pep": sometimes(0.25, lambda: pick.choice(VARIANTS)),
+        "trace": sometimes(0.15, lambda: _trace(pick)),
+    }
+    if pick.random() < 0.15:  # endless, so they get a slow link and a queue with an end
+        flags |= {"uploads": pick.choice([1, 2]), "up": _spread(pick, 5e4, 1e6)}
+        flags["up_buffer"] = flags["up_buffer"] or 30
+    if trace := flags["trace"]:
+        for column, flag in {"down_mbps": "down", "up_mbps": "up", "rtt_ms": "rtt", "loss": "per"}.items():
+            flags[flag] = None if column in trace.columns else flags[flag]
+    elif pick.random() < 0.15:
+        flags["every"] = _spread(pick, 0.5, 30)
+        flags["outage"] = flags["every"] * _spread(pick, 0.005, 0.5)
+    if flags["per"]:
+        flags["burst"] = sometimes(0.3, lambda: _spread(pick, 1, 30))
+    if flags["down"] and pick.random() < 0.2:
+        flags["duration"] = min(_spread(pick, 0.01, 100), 3e7 / flags["down"])
+    else:
+        flags["size"] = round(_spread(pick, 1, 3e4) if pick.random() < 0.2 else _spread(pick, 3e4, 3e6))
+        flags["size"] = math.ceil(flags["size"] / (flags["flows"] or 1))
+    keys = pick.sample(list(SETTINGS), pick.choice([0, 0, 1, 3]))
+    settings = {key: pick.choice(SETTINGS[key]) for key in keys}
+    return _sender(pick, VARIANTS[seed % len(VARIANTS)]), Scenario(**flags, settings=settings)
+
+
+def setup(seed, folder):
+    """Any trace is written to `folder`."""
+    sender, scenario = question(seed)
+    scenario.write_trace(folder)
+    return scenario.setup(options.settings(sender), folder)

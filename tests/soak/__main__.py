@@ -1,0 +1,82 @@
+"""Holds seeded random transfers on the embedded runner to the laws in physics.py."""
+
+import functools
+import multiprocessing
+import os
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import click
+import random_links
+from sattcp import build, runner
+from sattcp.embedded.simulator import EmbeddedSimulator, read_config
+from sattcp.errors import SattcpError
+
+from soak import physics
+
+WATCHED = {
+    "**.checkContent": "true",
+    "*.meter.sampleInterval": "2s",
+    "**.conn-*.retransmissionTimeout.statistic-recording": "true",
+    "**.conn-*.rto.statistic-recording": "true",
+}
+
+
+@functools.cache
+def _simulator(sanitized):
+    return EmbeddedSimulator(build.runner_file(sanitized=sanitized), with_vectors=True)
+
+
+def transfer(seed, sanitized=False, overrides=None):
+    with tempfile.TemporaryDirectory() as folder:
+        config = read_config(random_links.setup(seed, Path(folder)).with_overrides(WATCHED | (overrides or {})))
+        entries = config.entries(config.runs[0])
+        run = _simulator(sanitized).simulate(entries, seed)
+    return physics.Transfer(*random_links.question(seed), _simulator(sanitized).blueprint(entries).network, run)
+
+
+def faults(seed, sanitized=False):
+    try:
+        run = transfer(seed, sanitized)
+        found = [fault for law in physics.LAWS for fault in law(run)]
+    except SattcpError as error:
+        found = [str(error)]
+    return [f"seed {seed}: {fault}\n    {random_links.question(seed)}" for fault in found]
+
+
+def _restart_under_sanitizers():
+    """Their runtime must be loaded before Python is, and the C++ library before it looks for it."""
+    linked = subprocess.run(["ldd", build.runner_file(sanitized=True)], capture_output=True, text=True, check=True)
+    first = [line.split()[2] for line in linked.stdout.splitlines() if "asan" in line or "stdc++" in line]
+    settings = {"LD_PRELOAD": " ".join(first), "ASAN_OPTIONS": "detect_leaks=0:abort_on_error=1"}
+    os.execve(sys.executable, [sys.executable, "-m", "soak", *sys.argv[1:]], os.environ | settings)
+
+
+@click.command()
+@click.argument("count", type=click.IntRange(1))
+@click.option("--first", default=0, help="The first seed.")
+@click.option("--sanitized", is_flag=True, help="Under AddressSanitizer and UBSan.")
+def main(count, first, sanitized):
+    build.ensure_runner(sanitized=sanitized)
+    if sanitized and "asan" not in os.environ.get("LD_PRELOAD", ""):
+        _restart_under_sanitizers()
+    failed = 0
+    check = functools.partial(faults, sanitized=sanitized)
+    with (
+        ProcessPoolExecutor(build.usable_cores(), multiprocessing.get_context("fork")) as pool,
+        runner.progress_bar(count, "soak", quiet=True) as bar,
+    ):
+        for found in pool.map(check, range(first, first + count), chunksize=25):
+            failed += bool(found)
+            for fault in found:
+                bar.write(fault)
+            bar.update()
+    click.echo(f"{count - failed:,} transfers obeyed every law, and {failed:,} did not")
+    sys.exit(1 if failed else 0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,173 @@
+"""What any transfer must obey, whatever the variant. Each law yields the ways in which it is broken."""
+
+import math
+from dataclasses import dataclass
+
+from sattcp.embedded.values import Random
+
+HEADERS = 47  # TCP, IPv4 and PPP
+MOST_OPTIONS = 40
+ROUNDING = 1 + 1e-9
+
+
+@dataclass(frozen=True)
+class Span:
+    least: float
+    most: float
+
+
+class Transfer:
+    """A run that has ended, and the limits of its path."""
+
+    def __init__(self, sender, scenario, network, run):
+        self.options = set(sender.split("+")[1:])
+        self.scenario = scenario
+        self.metrics = {name: value for module, name, value, _ in run.finish() if module == "meter"}
+        self.census = run.census()
+        self.seconds = run.seconds()
+        self.vectors = run.vectors()
+        self._network = network
+        self._schedule = network.children["satellite"].children["schedule"]
+        self._tcp = network.children["client[0]"].children["tcp"]
+        self.down = self._span("downlinkRate", "nextDownlinkRate", "down_mbps", 1e6)
+        self.up = self._span("uplinkRate", "nextUplinkRate", "up_mbps", 1e6)
+        self.rtt = self._span("rtt", "nextRtt", "rtt_ms", 1e-3)
+        self.flows = scenario.flows or 1
+        self.frame_bits = 8 * (self.tcp("mss") + HEADERS + MOST_OPTIONS)
+        self.code_rate = 63 / 255 if "adaptive-fec" in self.options else 223 / 255 if "fec" in self.options else 1
+        self.losses = self.census["dropped"] + self.census["corrupted"] + self["discarded_segments"]
+
+    def __getitem__(self, metric):
+        return self.metrics.get(metric, 0)
+
+    def network(self, name):
+        return self._network.value(name).number
+
+    def tcp(self, name):
+        return self._tcp.value(name).number
+
+    def recorded(self, statistic):
+        return [v for _, name, _, _, values in self.vectors if name == f"{statistic}:vector" for v in values]
+
+    @property
+    def pause(self):
+        """The longest that the link sends nothing."""
+        pause = self._schedule.value("pauseAtChange")
+        return pause.second / 1e3 if isinstance(pause, Random) else pause.number
+
+    def _span(self, usual, scheduled, column, scale):
+        if self.scenario.trace and column in self.scenario.trace.columns:
+            values = [scale * value for value in self.scenario.trace.columns[column]]
+        elif isinstance(change := self._schedule.value(scheduled), Random):
+            values = [self.network(usual), scale * change.first, scale * change.second]
+        else:
+            values = [self.network(usual), *([] if math.isnan(change.number) else [change.number])]
+        return Span(min(values), max(values))
+
+    def frame_time(self, rate):
+        return self.frame_bits / rate.least / self.code_rate
+
+
+def every_byte_arrives(run):
+    """That each arrives once and in order, checkContent has seen to."""
+    if run.scenario.size and run["finished"] and run["delivered"] != run.flows * run.scenario.size:
+        yield f"{run['delivered']} bytes were delivered"
+    gave_up = len(run.recorded("retransmissionTimeout")) >= run.tcp("retransmissionLimit")
+    if not run["finished"] and not gave_up and not run.scenario.duration:
+        yield "it did not finish, though nothing gave up"
+    if run["finished"] and not run["handshake_time"]:
+        yield "it finished without a handshake"
+
+
+def nothing_outruns_the_link(run):
+    if run["goodput"] > run.down.most or run["upload_goodput"] > run.up.most:
+        yield "the goodput passes the link's rate"
+    if run["link_throughput"] > run.down.most * ROUNDING:
+        yield "the throughput passes the link's rate"
+    if max(run["utilization"], *run_series(run, "utilization"), 0) > ROUNDING:
+        yield "the utilization passes 1"
+    if run["delivered"] > 0 and run["goodput"] > run["tcp_throughput"] * ROUNDING:
+        yield "the application got more than TCP did"
+
+
+def run_series(run, name):
+    return [value for _, each, _, _, values in run.vectors if each == name for value in values]
+
+
+def nothing_outruns_light(run):
+    """Opening, the request and its answer, and closing each take a round trip."""
+    rtt = run.rtt.least - (2 * run.network("terrestrialDelay") if run.scenario.pep else 0)
+    for name in ("handshake_time", "mean_rtt"):
+        if 0 < run[name] * ROUNDING < rtt:
+            yield f"{name} is {run[name]}, under {rtt}"
+    least = 3 * rtt + 8 * (run.scenario.size or 0) / run.down.most
+    if 0 < run["download_time"] * ROUNDING < least:
+        yield f"download_time is {run['download_time']}, under {least}"
+
+
+def no_packet_vanishes(run):
+    count = run.census
+    ends = ("received", "dropped", "filtered", "corrupted", "under_way")
+    if count["sent"] + count["resent"] != sum(count[end] for end in ends):
+        yield f"the packets do not add up: {count}"
+    if (run["queue_drops"] + run["uplink_queue_drops"], run["corrupted_packets"]) != (count["dropped"], count["corrupted"]):
+        yield f"the meter's losses are not the network's: {count}"
+
+
+def queues_stay_within_their_buffers(run):
+    """A packet waits for those ahead of it, unless others may overtake it."""
+    if run.options & {"arq", "snoop", "acks-first"}:
+        return
+    for metric, buffer, rate in (
+        ("max_queueing_delay", run.network("gatewayBuffer"), run.down),
+        ("max_uplink_queueing_delay", run.network("uplinkBuffer"), run.up),
+    ):
+        full = (buffer + 1) * run.frame_time(rate)
+        if buffer > 0 and run[metric] > full + run.pause * (2 + full):
+            yield f"{metric} is {run[metric]}, and a full buffer takes {full}"
+
+
+def _longest_round_trip(run):
+    waits = run["max_queueing_delay"] + run["max_uplink_queueing_delay"] + 2 * run.pause
+    frames = 1.5 * (run.frame_time(run.down) + run.frame_time(run.up))
+    return run.rtt.most + waits + frames + run.tcp("maxAckDelay")
+
+
+def nothing_is_resent_without_a_cause(run):
+    if run.losses > 0:
+        return
+    # A tail probe comes after two smoothed round trips (RFC 8985 §7.2), a timeout after rtoMin.
+    patience = min(run.tcp("rtoMin"), 2 * run.rtt.least if "rack" in run.options else math.inf)
+    under_way = run.census["under_way"] > 0 and not (run["finished"] and run.scenario.size)
+    if run["retransmissions"] and _longest_round_trip(run) < patience and not under_way:
+        yield f"{run['retransmissions']} retransmissions, with no loss and no long delay"
+    if run["finished"] and run.scenario.size and not run.scenario.uploads and run["spurious_timeouts"] != run["timeouts"]:
+        yield f"nothing was lost, yet {run['spurious_timeouts']} of {run['timeouts']} timeouts were spurious"
+
+
+def it_takes_no_longer_than_reno_must(run):
+    """Linear growth from one segment moves n segments in sqrt(4n) round trips under delayed ACKs."""
+    if run.scenario.duration:
+        bound = run.scenario.duration + run.network("startSpread")
+    else:
+        segments = run.scenario.size / min(run.tcp("mss") - 12, run.tcp("advertisedWindow"))
+        timeouts = len(run.recorded("retransmissionTimeout"))
+        setbacks = run.losses + run["retransmissions"] + timeouts
+        window = max(run.tcp("advertisedWindow") // run.tcp("mss"), 1)
+        rounds = 8 + math.sqrt(4 * segments * (setbacks + 1)) + setbacks + segments / window
+        rto = min(max([3 * 2.0 ** min(timeouts, 6), *run.recorded("rto")]), run.tcp("rtoMax")) + 0.2
+        sending = 2 * run.flows * segments * run.frame_time(run.down)
+        bound = 2 * rounds * _longest_round_trip(run) + sending + timeouts * rto
+    if run.seconds > bound * ROUNDING:
+        yield f"it took {run.seconds} s, and the bound is {bound} s"
+
+
+LAWS = (
+    every_byte_arrives,
+    nothing_outruns_the_link,
+    nothing_outruns_light,
+    no_packet_vanishes,
+    queues_stay_within_their_buffers,
+    nothing_is_resent_without_a_cause,
+    it_takes_no_longer_than_reno_must,
+)
