@@ -1,9 +1,12 @@
-# The Python must be the one that OMNeT++ was built with; see `sattcp doctor`.
+# With OMNeT++, the Python must be the one that built it; see `sattcp doctor`.
 PYTHON ?= $(shell PYTHONPATH=analysis python3 -m sattcp.installation)
 BIN := .venv/bin
 SATTCP := $(BIN)/sattcp
-BUILD := PYTHONPATH=analysis python3 -m sattcp.build
+PIP := $(BIN)/pip install --quiet --disable-pip-version-check
+BUILD := PYTHONPATH=analysis $(BIN)/python -m sattcp.build
 
+# To use a GoogleTest that is installed already, name its prefix: make test GTEST=/usr
+GTEST ?= $(CURDIR)/out/googletest
 ENGINE_SOURCES := $(wildcard src/cc/*.cc src/recovery/*.cc)
 UNIT_OBJECTS := $(patsubst %.cc,out/unit/%.o,$(ENGINE_SOURCES) $(wildcard tests/unit/*.cc))
 UNIT_FLAGS := -std=c++17 -O0 -Wall -Wextra -Werror -Isrc -fsanitize=address,undefined \
@@ -14,60 +17,77 @@ JOBS = $(shell getconf _NPROCESSORS_ONLN)
 # The studies whose figures include time series.
 SERIES_STUDIES := ftp-ideal ftp-terrestrial-delay ftp-link-rate ftp-congestion split-error-free
 
-.PHONY: all library demo gui test test-unit test-python lint test-slurm report bench bench-engine bench-load crosscheck reference clean
+.PHONY: all runner library study-simulator demo gui test test-unit test-python soak lint test-slurm report bench bench-engine bench-load crosscheck reference clean
 
-all: $(SATTCP)
+all: $(SATTCP) runner
+	@$(BUILD) --if-installed
+
+runner: .venv/build-tools
+	@$(BUILD) --embedded
+
+library: .venv/build-tools
 	@$(BUILD)
 
-library:
-	@$(BUILD)
+study-simulator: .venv/build-tools
+	@$(BUILD) --for-studies
 
-$(SATTCP): pyproject.toml
+# These come first, so that the compiler works while pip installs the rest.
+.venv/build-tools:
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	$(PIP) cmake nanobind
 	@touch $@
 
+$(SATTCP): pyproject.toml .venv/build-tools
+	$(PIP) --editable .
+	@touch $@
+
+# One at a time, since two pips would get in each other's way.
+.venv/lint-extra: | .venv/test-extra
 .venv/%-extra: $(SATTCP)
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[$*]'
+	$(PIP) --editable '.[$*]'
 	@touch $@
 
-# The compiler works while pip waits for the network.
 demo:
-	@$(MAKE) --no-print-directory -j2 library $(SATTCP)
+	@$(MAKE) --no-print-directory -j2 study-simulator $(SATTCP)
 	@$(SATTCP) run demo
 	@$(SATTCP) plot demo
 
-gui: all
+gui: $(SATTCP)
 	$(SATTCP) gui
 
 test: test-unit test-python
 
 test-unit:
-	@pkg-config --exists gtest_main || \
-		{ echo "The unit tests need GoogleTest and pkg-config (Debian: libgtest-dev)." >&2; exit 1; }
-	@$(MAKE) --no-print-directory -j$(JOBS) out/unit/run
+	@$(MAKE) --no-print-directory -j$(JOBS) out/unit/run runner
 	out/unit/run --gtest_brief=1
 
-test-python: .venv/test-extra
-	@$(BUILD) --if-installed
+test-python: .venv/test-extra all
 	$(BIN)/pytest --numprocesses=$(JOBS) $(if $(SCENARIOS),--scenarios=$(SCENARIOS))
 
-out/unit/run: $(UNIT_OBJECTS)
-	@$(CXX) $(UNIT_FLAGS) -o $@ $^ $$(pkg-config --libs gtest_main)
+soak: $(SATTCP)
+	PYTHONPATH=tests $(BIN)/python -m soak 90000
+	PYTHONPATH=tests $(BIN)/python -m soak 10000 --first 90000 --sanitized
 
-out/unit/%.o: %.cc
+out/googletest-installed: | .venv/test-extra
+	test -d "$(GTEST)/include/gtest" || $(BIN)/python tests/unit/googletest.py "$(GTEST)"
+	@mkdir -p out && touch $@
+
+out/unit/run: $(UNIT_OBJECTS)
+	@$(CXX) $(UNIT_FLAGS) -o $@ $^ -L"$(GTEST)/lib" -Wl,-rpath,"$(GTEST)/lib" -lgtest_main -lgtest
+
+out/unit/%.o: %.cc | out/googletest-installed
 	@mkdir -p $(dir $@)
 	@echo $<
-	@$(CXX) $(UNIT_FLAGS) $$(pkg-config --cflags gtest_main) -MMD -MP -c -o $@ $<
+	@$(CXX) $(UNIT_FLAGS) $(if $(filter /usr,$(GTEST)),,-isystem "$(GTEST)/include") -MMD -MP -c -o $@ $<
 
 -include $(UNIT_OBJECTS:.o=.d)
 
-lint: .venv/lint-extra .venv/test-extra
+lint: .venv/lint-extra out/googletest-installed
 	clang-format --dry-run --Werror $(CXX_FILES)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/python .ci/clang_tidy.py
+	$(BIN)/python .ci/clang_tidy.py "$(GTEST)/include"
 
 # Needs GNU time. It compares with ns-2 and ns-3 where they are installed.
 bench: all
@@ -80,11 +100,12 @@ bench-engine:
 
 # Runs every study in full, stores the results, and rewrites the tables and figures of the docs.
 reference: all
-	$(SATTCP) run $(SERIES_STUDIES) --time-series 5s
-	$(SATTCP) run aliad-startup --time-series 250ms
-	$(SATTCP) run aliad-loss --time-series 2s
-	$(SATTCP) run all
+	$(SATTCP) run --simulator omnetpp $(SERIES_STUDIES) --time-series 5s
+	$(SATTCP) run --simulator omnetpp aliad-startup --time-series 250ms
+	$(SATTCP) run --simulator omnetpp aliad-loss --time-series 2s
+	$(SATTCP) run --simulator omnetpp all
 	$(BIN)/python -m sattcp.reference all
+	$(BIN)/python tests/twins.py
 	$(BIN)/python docs/refresh.py
 
 clean:

@@ -2,13 +2,13 @@
 
 import subprocess
 import sys
+import sysconfig
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import nanobind
 from sattcp import build, installation, project
 from sattcp.errors import NotInstalledError
-
-PLAIN_FOLDERS = ("src/cc", "src/recovery", "tests/unit", "benchmarks")
 
 
 def _tidy(file: Path, flags: list[str]) -> bool:
@@ -19,30 +19,33 @@ def _tidy(file: Path, flags: list[str]) -> bool:
     return done.returncode == 0
 
 
-def _one_unit(folder: Path) -> Path:
-    name = "-".join(folder.relative_to(project.ROOT).parts)
-    return build.write_unit(folder, project.OUT / "tidy" / f"{name}.cc")
+def _one_unit(name: str, *folders: Path) -> Path:
+    """The time goes into the headers, so the fewer units the better."""
+    return build.write_unit(folders, project.OUT / "tidy" / f"{name}.cc")
 
 
 def main() -> None:
-    flags = ["-Isrc"]
-    plain = [project.ROOT / folder for folder in PLAIN_FOLDERS]
-    bound = sorted({file.parent for file in project.SOURCE.rglob("*.cc")} - set(plain))
-    bound.append(project.ROOT / "examples" / "own-variant")
-    files = [_one_unit(folder) for folder in plain]
+    libraries = [sys.argv[1], nanobind.include_dir(), sysconfig.get_path("include")]
+    folders = sorted({file.parent for file in project.SOURCE.rglob("*.cc")})
+    bound = [folder for folder in folders if folder.is_relative_to(project.SOURCE / "inet")]
+    files = [
+        _one_unit("unit-tests", project.ROOT / "tests" / "unit"),
+        _one_unit("models", *(f for f in folders if f not in bound), project.ROOT / "benchmarks"),
+    ]
     if subprocess.run(["pkg-config", "--exists", "ns3-core"]).returncode == 0:
-        files.append(_one_unit(project.ROOT / "benchmarks" / "crosscheck"))
+        files.append(_one_unit("crosscheck", project.ROOT / "benchmarks" / "crosscheck"))
     else:
         print("!!! clang-tidy SKIPPED benchmarks/crosscheck: ns-3 is not installed")
     try:
         found = installation.find()
-        flags += ["-isystem", str(found.omnetpp / "include"), "-isystem", str(found.inet / "src")]
-        files += map(_one_unit, bound)
+        libraries += [str(found.omnetpp / "include"), str(found.inet / "src")]
+        files.insert(0, _one_unit("inet", *bound, project.ROOT / "examples" / "own-variant"))
     except NotInstalledError as error:
-        print(f"!!! clang-tidy SKIPPED {len(bound)} FOLDERS: {error}")
+        print(f"!!! clang-tidy SKIPPED src/inet: {error}")
+    flags = ["-Isrc", *(f"-isystem{folder}" for folder in libraries)]
     with ThreadPoolExecutor(build.usable_cores()) as pool:
         failed = list(pool.map(lambda file: _tidy(file, flags), files)).count(False)
-    print(f"clang-tidy: {len(files)} folders, {failed} with findings")
+    print(f"clang-tidy: {len(files)} units, {failed} with findings")
     sys.exit(1 if failed else 0)
 
 

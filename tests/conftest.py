@@ -1,31 +1,55 @@
 import pytest
-from sattcp import installation
-from sattcp.errors import NotInstalledError
-from sattcp.simulator import Simulator
-
-
-def missing_prerequisite():
-    """Why simulations cannot run, or None. A wrong version raises: that is no reason to skip."""
-    try:
-        installation.find()
-    except NotInstalledError as error:
-        return str(error)
-    return None
+from sattcp import build, installation
+from sattcp.embedded.simulator import EmbeddedSimulator
+from sattcp.simulator import EMBEDDED, OMNETPP, Simulator
 
 
 @pytest.fixture(scope="session")
-def simulator():
-    if reason := missing_prerequisite():
-        pytest.skip(reason)
+def omnetpp():
+    if not installation.exists():  # a wrong version raises: that is no reason to skip
+        pytest.skip("OMNeT++ is not installed")
     return Simulator.ready()
+
+
+@pytest.fixture(scope="session")
+def embedded():
+    return EmbeddedSimulator(build.ensure_runner(), with_vectors=True)
+
+
+@pytest.fixture(params=[EMBEDDED, OMNETPP])
+def simulator(request):
+    """Each in turn, unless the test is marked omnetpp_only."""
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def bare(tmp_path):
+    """An environment in which neither OMNeT++ nor INET can be found."""
+    return {"PATH": "/nonexistent", "INET_ROOT": "", "XDG_CONFIG_HOME": str(tmp_path / "config")}
 
 
 def pytest_addoption(parser):
     parser.addoption("--scenarios", type=int, default=64, help="how many random scenarios to run")
 
 
+def pytest_generate_tests(metafunc):
+    if "scenario_seed" in metafunc.fixturenames:
+        metafunc.parametrize("scenario_seed", range(metafunc.config.getoption("--scenarios")))
+
+
+def pytest_collection_modifyitems(items):
+    def is_possible(item):
+        chosen = item.callspec.params.get("simulator") if hasattr(item, "callspec") else None
+        return not (chosen == EMBEDDED and item.get_closest_marker("omnetpp_only"))
+
+    items[:] = filter(is_possible, items)
+
+
 def pytest_terminal_summary(terminalreporter):
     skipped = terminalreporter.stats.get("skipped", [])
-    if skipped and (reason := missing_prerequisite()):
-        terminalreporter.section(f"{len(skipped)} SIMULATION TESTS WERE SKIPPED", red=True, sep="!")
-        terminalreporter.line(reason)
+    if count := sum("OMNeT++ is not installed" in str(report.longrepr) for report in skipped):
+        terminalreporter.line(
+            f"Left out for want of OMNeT++: {count} tests, which repeat these simulations on it "
+            "or need INET's nodes, captures or fingerprints.",
+            yellow=True,
+        )

@@ -45,7 +45,12 @@ def _sender(pick, name):
 
 
 def _trace(pick):
-    ranges = {"down_mbps": (0.1, 50), "up_mbps": (0.03, 2), "rtt_ms": (20, 900), "loss": (1e-4, 0.05)}
+    ranges = {
+        "down_mbps": (0.1, 50),
+        "up_mbps": (0.03, 2),
+        "rtt_ms": (20, 900),
+        "loss": (1e-4, 0.05),
+    }
     times = [0.0, *itertools.accumulate(_spread(pick, 0.05, 5) for _ in range(pick.randrange(8)))]
     names = pick.sample(list(ranges), pick.randint(1, len(ranges)))
     return Trace(times, {name: [_spread(pick, *ranges[name]) for _ in times] for name in names}, [])
@@ -77,7 +82,12 @@ def question(seed):
         flags |= {"uploads": pick.choice([1, 2]), "up": _spread(pick, 5e4, 1e6)}
         flags["up_buffer"] = flags["up_buffer"] or 30
     if trace := flags["trace"]:
-        for column, flag in {"down_mbps": "down", "up_mbps": "up", "rtt_ms": "rtt", "loss": "per"}.items():
+        for column, flag in {
+            "down_mbps": "down",
+            "up_mbps": "up",
+            "rtt_ms": "rtt",
+            "loss": "per",
+        }.items():
             flags[flag] = None if column in trace.columns else flags[flag]
     elif pick.random() < 0.15:
         flags["every"] = _spread(pick, 0.5, 30)
@@ -87,7 +97,9 @@ def question(seed):
     if flags["down"] and pick.random() < 0.2:
         flags["duration"] = min(_spread(pick, 0.01, 100), 3e7 / flags["down"])
     else:
-        flags["size"] = round(_spread(pick, 1, 3e4) if pick.random() < 0.2 else _spread(pick, 3e4, 3e6))
+        flags["size"] = round(
+            _spread(pick, 1, 3e4) if pick.random() < 0.2 else _spread(pick, 3e4, 3e6)
+        )
         flags["size"] = math.ceil(flags["size"] / (flags["flows"] or 1))
     keys = pick.sample(list(SETTINGS), pick.choice([0, 0, 1, 3]))
     settings = {key: pick.choice(SETTINGS[key]) for key in keys}

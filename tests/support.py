@@ -2,12 +2,14 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import pandas as pd
-from sattcp import project, scave, tidy
+from sattcp import project, tidy
+from sattcp.embedded import patterns
 from sattcp.simulator import SCALAR_FILE, VECTOR_FILE, Run, Setup
 
 HERE = Path(__file__).parent
@@ -23,6 +25,11 @@ def command(*arguments, env=None, cwd=None):
     return subprocess.run(
         [PROGRAM, *map(str, arguments)], capture_output=True, text=True, env=environment, cwd=cwd
     )
+
+
+def heed_ctrl_c():
+    """A shell's background job, as CI may be, inherits an ignored SIGINT."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def own_study(folder):
@@ -77,21 +84,21 @@ class Outcome:
     def __getitem__(self, metric):
         return self.metrics[metric]
 
+    def _items(self, file, kind, module, name):
+        raw = tidy.read_raw([self.folder / file], f'module =~ "*.{module}" AND name =~ "{name}"')
+        is_meant = patterns.matcher(f"*.{module}")
+        rows = [] if raw.empty else raw[raw["type"] == kind].itertuples()
+        return [row for row in rows if row.name == name and is_meant(row.module)]
+
     def scalar(self, module, name):
-        raw = scave.read(
-            [self.folder / SCALAR_FILE], f'module =~ "*.{module}" AND name =~ "{name}"'
-        )
-        return float(raw.loc[raw["type"] == "scalar", "value"].item())
+        [row] = self._items(SCALAR_FILE, "scalar", module, name)
+        return float(row.value)
 
     def events(self, name, host=None):
         """(time, value) pairs of a statistic in a host, or in any other module."""
-        file = self.folder / VECTOR_FILE
-        if not file.exists():
+        if not (self.folder / VECTOR_FILE).exists():
             return []
-        raw = scave.read(
-            [file], f'module =~ "*.{host or self.sender}**" AND name =~ "{name}:vector"'
-        )
-        vectors = [] if raw.empty else raw[raw["type"] == "vector"].itertuples()
+        vectors = self._items(VECTOR_FILE, "vector", f"{host or self.sender}**", f"{name}:vector")
         return [pair for row in vectors for pair in zip(row.vectime, row.vecvalue, strict=True)]
 
     def times(self, name, host=None):
@@ -102,14 +109,18 @@ class Outcome:
         return [int(offset // mss) + 1 for _, offset in self.events("retransmission", host)]
 
 
-def simulate_in(folder, simulator, config="plain", settings=None, seed=0, ini=TEST_INI):
+def setup_of(settings, config="plain", ini=TEST_INI):
     """Strings among the settings are ini text; lists, numbers and booleans are converted."""
     overrides = {
         key: value if isinstance(value, str) else json.dumps(value)
-        for key, value in (settings or {}).items()
+        for key, value in settings.items()
     }
+    return Setup(ini, config, overrides)
+
+
+def simulate_in(folder, simulator, config="plain", settings=None, seed=0, ini=TEST_INI):
     folder.mkdir()
-    setup = Setup(ini, config, {**overrides, "seed-set": str(seed)})
+    setup = setup_of({**(settings or {}), "seed-set": seed}, config, ini)
     output = simulator.execute(Run(setup, 0, "", 0), folder)
     assert "<!> Warning" not in output and "undisposed object" not in output, output
     return Outcome(folder)

@@ -122,13 +122,13 @@ def ensure_built(found: Installation) -> Path:
     return library
 
 
-def write_unit(sources: Path, unit: Path) -> Path:
-    """A file that includes a folder's sources, so that the slow headers are compiled once."""
+def write_unit(folders: Sequence[Path], unit: Path) -> Path:
+    """A file that includes the folders' sources, so that the slow headers are compiled once."""
     # OMNeT++ names its registrations by line number alone, so each file needs its own prefix.
     text = "".join(
         f'#include "{file}" // NOLINT\n#undef MAKE_UNIQUE_WITHIN_FILE\n'
         f"#define MAKE_UNIQUE_WITHIN_FILE(x) __OPPCONCAT2(x##file{index}_, __LINE__) // NOLINT\n"
-        for index, file in enumerate(sorted(sources.glob("*.cc")))
+        for index, file in enumerate(sorted(f for folder in folders for f in folder.glob("*.cc")))
     )
     if not unit.exists() or unit.read_text() != text:
         unit.parent.mkdir(parents=True, exist_ok=True)
@@ -137,11 +137,13 @@ def write_unit(sources: Path, unit: Path) -> Path:
 
 
 def write_units(folder: Path) -> None:
-    """Lays the models out for a build that nobody edits, with one unit for each source folder."""
+    """Lays the models out for a build that nobody edits, in two units for two cores."""
     only_headers = shutil.ignore_patterns("*.cc", "Makefile", "libsattcp*")
     shutil.copytree(project.SOURCE, folder, dirs_exist_ok=True, ignore=only_headers)
-    for sources in {file.parent for file in _sources() if file.suffix == ".cc"}:
-        write_unit(sources, folder / sources.relative_to(project.SOURCE) / "unit.cc")
+    every = {file.parent for file in _sources() if file.suffix == ".cc"}
+    shells = {each for each in every if each.is_relative_to(project.SOURCE / "inet")}
+    write_unit(list(shells), folder / "inet" / "unit.cc")
+    write_unit(list(every - shells), folder / "host" / "unit.cc")
 
 
 def makemake_command(found: Installation, *target: str) -> list[str]:
@@ -175,7 +177,9 @@ def _compile(found: Installation, folder: Path) -> None:
 
 def _main(arguments: Sequence[str]) -> None:
     try:
-        if "--embedded" in arguments:
+        if "--embedded" in arguments or (
+            "--for-studies" in arguments and not installation.exists()
+        ):
             ensure_runner(sanitized="--sanitized" in arguments)
         else:
             ensure_built(installation.find())

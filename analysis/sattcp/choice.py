@@ -1,10 +1,12 @@
 """Which simulator answers a question."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
-from sattcp import installation
+from sattcp import installation, store
 from sattcp.errors import NotCoveredError, NotInstalledError, SattcpError
 from sattcp.simulator import EMBEDDED, OMNETPP, AnySimulator, Setup, Simulator
+from sattcp.studies import Study
 
 AUTO = "auto"
 NAMES = (AUTO, EMBEDDED, OMNETPP)
@@ -30,9 +32,16 @@ def for_scenarios(wanted: str, setups: Sequence[Setup]) -> AnySimulator:
     return embedded
 
 
-def for_studies(wanted: str, setups: Sequence[Setup]) -> AnySimulator:
-    """By default OMNeT++ where it is installed: it is the reference for what an ini file means."""
-    return for_scenarios(OMNETPP if wanted == AUTO and installation.exists() else wanted, setups)
+def for_studies(wanted: str, studies: Sequence[Study], results: Path) -> AnySimulator:
+    """By default OMNeT++ where it is installed: it is the reference for what an ini file means.
+
+    Results that the embedded runner has begun stay with it, so that they do not go out of date.
+    """
+    firsts = (file for study in studies for file in store.record_files(results / study.name)[:1])
+    makers = {r.origin.get("simulator") for r in map(store.read_record, firsts) if r}
+    if wanted == AUTO and makers != {EMBEDDED} and installation.exists():
+        wanted = OMNETPP
+    return for_scenarios(wanted, [study.setup() for study in studies])
 
 
 def note(name: str) -> str:

@@ -94,7 +94,7 @@ def run(
         raise SattcpError("--partition, --account, --time, --mem and --batch need --slurm")
     if metric and not precision:
         raise SattcpError("--metric needs --precision")
-    simulator = choice.for_studies(wanted, [study.setup() for study in chosen])
+    simulator = choice.for_studies(wanted, chosen, results)
     from sattcp.campaign import Campaign, Executor, LocalExecutor
     from sattcp.precision import Precision
     from sattcp.slurm import SlurmExecutor, SlurmOptions
@@ -141,7 +141,7 @@ def status(
 ) -> None:
     """Count the runs that are done, missing, failed, out of date and damaged."""
     chosen = studies.select(names or [studies.ALL], own["config"], own["ned"], own["library"])
-    simulator = choice.for_studies(wanted, [study.setup() for study in chosen])
+    simulator = choice.for_studies(wanted, chosen, results)
     from tabulate import tabulate
 
     from sattcp import plan

@@ -36,6 +36,11 @@ def _library() -> str:
     return str(library) if library.exists() else "not built yet; the first simulation builds it"
 
 
+def _runner() -> str:
+    module = build.runner_file()
+    return str(module) if module.exists() else "not built yet; the first simulation builds it"
+
+
 def has_qtenv() -> bool:
     return any((installation.locate_omnetpp().root / "lib").glob("*oppqtenv*"))
 
@@ -55,6 +60,7 @@ def examine(report: Callable[[str], None]) -> bool:
             return False
         return True
 
+    check("embedded runner", _runner)
     has_omnetpp = check("OMNeT++", _omnetpp)
     verdicts = [has_omnetpp, check("INET", _inet), check("make", _make)]
     if all(verdicts):

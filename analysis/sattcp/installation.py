@@ -16,7 +16,9 @@ from sattcp.errors import NotInstalledError, SattcpError
 OMNETPP_VERSION = "6.1.0"
 INET_VERSION = "4.5.4"
 INET_FEATURES = ("IPv4", "TCP_INET", "PPP", "QUEUEING")
-_HOW_TO_SET = "or run `sattcp configure --omnetpp DIR --inet DIR`; the README says how to install"
+_HOW_TO_SET = (
+    "or run `sattcp configure --omnetpp DIR --inet DIR`; sattcp's README says how to install"
+)
 
 
 @dataclass(frozen=True)

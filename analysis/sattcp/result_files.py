@@ -44,7 +44,8 @@ class Header:
         }
         lines = [f"attr {name} {_quoted(value)}\n" for name, value in attributes.items()]
         lines += (f"itervar {name} {_quoted(value)}\n" for name, value in self.variables.items())
-        return f"version 3\nrun {self.config}-{self.number}-{uuid.uuid4().hex}\n{_MARK}{''.join(lines)}\n"
+        name = f"{self.config}-{self.number}-{uuid.uuid4().hex}"
+        return f"version 3\nrun {name}\n{_MARK}{''.join(lines)}\n"
 
 
 def _quoted(value: object) -> str:

@@ -1,5 +1,7 @@
-// Downloads over one path in ns-3. Prints the bytes delivered. peers.py explains the options.
+// Downloads over one path in ns-3. Prints its time and the bytes delivered. peers.py explains the
+// options.
 
+#include <chrono>
 #include <iostream>
 #include <map>
 #include <string>
@@ -108,7 +110,10 @@ int main(int argc, char *argv[])
             .Start(Seconds(options["rtt"] * static_cast<double>(flow) / options["flows"]));
 
     Simulator::Stop(Seconds(options["duration"]));
+    const auto started = std::chrono::steady_clock::now();
     Simulator::Run();
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - started;
+    std::cout << "seconds " << taken.count() << '\n';
     std::cout << "delivered " << DynamicCast<PacketSink>(sink.Get(0))->GetTotalRx() << '\n';
     Simulator::Destroy();
 }

@@ -1,5 +1,5 @@
-# Downloads over one path in ns-2, with the Linux agent. Prints the bytes delivered. peers.py
-# explains the options.
+# Downloads over one path in ns-2, with the Linux agent. Prints its time and the bytes delivered.
+# peers.py explains the options.
 
 dict with argv {}
 set mss 1460
@@ -49,6 +49,7 @@ for {set flow 0} {$flow < $flows} {incr flow} {
 }
 
 proc report {} {
+    puts "seconds [expr {([clock microseconds] - $::started) / 1e6}]"
     set segments 0
     foreach sender $::senders {
         incr segments [$sender set ack_]
@@ -57,4 +58,5 @@ proc report {} {
     exit 0
 }
 $simulator at $duration report
+set started [clock microseconds]
 $simulator run

@@ -55,14 +55,14 @@ class Peer:
                 )
             except subprocess.TimeoutExpired:
                 return None
-            if (count := delivered(done.stdout)) is None:
+            if (count := printed("delivered", done.stdout)) is None:
                 return None
             kept.write_text(str(count))
         return 8 * float(kept.read_text()) / load.duration
 
 
-def delivered(output: str) -> float | None:
-    match = re.search(r"^delivered (\S+)$", output, re.M)
+def printed(name: str, output: str) -> float | None:
+    match = re.search(rf"^{name} (\S+)$", output, re.M)
     return float(match[1]) if match else None
 
 

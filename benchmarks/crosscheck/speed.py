@@ -1,187 +1,185 @@
-"""Times sattcp, stock INET, ns-3 and ns-2 on the same scenarios, and holds us to our targets."""
+"""Times sattcp on both simulators, stock INET, ns-3 and ns-2 on the same scenarios."""
 
-import math
 import shlex
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import click
 import timing
 import workloads
+from sattcp import build
 from sattcp.errors import SattcpError
-from sattcp.simulator import Setup, Simulator
 from tabulate import tabulate
-from workloads import INET, NS3, SATTCP, WORKLOADS, Contender, Workload
+from workloads import EMBEDDED, INET, NS2, NS3, OMNETPP, WORKLOADS, Contender, Workload
 
-COMPARABLE = 0.25  # how far a peer's delivered bytes may lie from ours
-_CAMPAIGN = Setup(Path(__file__).resolve().with_name("campaign.ini"), "short-runs")
+COMPARABLE = 0.05  # how far a peer's delivered bytes may lie from ours
+LEAST_LEAD_OVER_NS2 = 3
+MOST_GROWTH_PER_SEGMENT = 1.5
 _PROGRAM = str(Path(sys.executable).with_name("sattcp"))
-_LONG_RUN = 5  # seconds; a peer's longer run is not repeated
-_RACE_PATIENCE = 120
+_LONG_RUN = 5  # seconds; a longer run is not repeated
+_COLUMNS = (EMBEDDED, OMNETPP, NS2, NS3, INET)
 
 
 @dataclass(frozen=True)
 class Result:
-    seconds: float
+    seconds: float  # without its start-up
     megabytes: float
     delivered: float = 0
     segments: float = 0  # the data segments that sattcp sent
     failure: str | None = None
 
+    def speedup(self, theirs: "Result") -> float | None:
+        """None unless both did the same work."""
+        did_the_same = (
+            not theirs.failure and abs(theirs.delivered / self.delivered - 1) <= COMPARABLE
+        )
+        return theirs.seconds / self.seconds if did_the_same else None
 
-@dataclass(frozen=True)
-class Target:
-    what: str
-    value: float
-    low: float = -math.inf
-    high: float = math.inf
+    @property
+    def cost(self) -> float:
+        """In microseconds per segment."""
+        return 1e6 * self.seconds / self.segments
 
-    def row(self) -> list[str]:
-        bound = f"at least {self.low:g}" if self.low > -math.inf else f"at most {self.high:g}"
-        verdict = "met" if self.low <= self.value <= self.high else "**missed**"
-        return [self.what, f"{self.value:.3g}", bound, verdict]
+
+Results = Mapping[str, Mapping[str, Result]]  # by workload and contender
 
 
 def _run_once(name: str, contender: Contender, work: Workload, patience: float) -> Result:
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        timed = timing.measure(contender.command(work), folder, patience)
-        delivered = None if timed.failure else contender.delivered(timed.output, folder)
-        if delivered is None:
-            if name == SATTCP:
-                raise SattcpError(f"{work.title}: {timed.failure}: {timed.output[-300:]}")
-            return Result(timed.seconds, timed.megabytes, failure=timed.failure or timing.CRASHED)
-        resent = workloads.scalar(folder, "retransmissions") if name == SATTCP else 0
-    return Result(timed.seconds, timed.megabytes, delivered, delivered / workloads.MSS + resent)
+        timed = timing.measure(contender.command(work), Path(scratch), patience)
+        if timed.failure and name in (EMBEDDED, OMNETPP):
+            raise SattcpError(f"{work.title}: {timed.failure}: {timed.output[-300:]}")
+        if timed.failure:
+            return Result(timed.seconds, timed.megabytes, failure=timed.failure)
+        seconds, delivered, resent = (
+            contender.read(each, timed.output, Path(scratch)) or 0
+            for each in ("seconds", "delivered", "retransmissions")
+        )
+    return Result(seconds, timed.megabytes, delivered, delivered / workloads.MSS + resent)
 
 
 def race(
-    contenders: Mapping[str, Contender], work: Workload, repeats: int, patience: float
-) -> dict[str, Result]:
-    """Each one's fastest run. They take turns, so that a slow spell hits them all."""
-    results: dict[str, list[Result]] = {name: [] for name in contenders if name in work.laws}
-    for _ in range(repeats):
-        for name, runs in results.items():
-            if name == SATTCP or not runs or (runs[0].seconds < _LONG_RUN and not runs[0].failure):
-                limit = max(patience, _RACE_PATIENCE if work.is_raced or name == SATTCP else 0)
-                runs.append(_run_once(name, contenders[name], work, limit))
-    return {name: min(runs, key=lambda run: run.seconds) for name, runs in results.items()}
+    contenders: Mapping[str, Contender], keys: Sequence[str], repeats: int, patience: float
+) -> Results:
+    """Each one's fastest run. All take turns, so that a slow spell hits no row more than another."""
+    runs: dict[str, dict[str, list[Result]]] = {
+        key: {name: [] for name in WORKLOADS[key].contenders if name in contenders} for key in keys
+    }
+    for turn in range(repeats):
+        click.echo(f"Turn {turn + 1} of {repeats}", err=True)
+        for key, by_name in runs.items():
+            for name, made in by_name.items():
+                if not made or (made[0].seconds < _LONG_RUN and not made[0].failure):
+                    made.append(_run_once(name, contenders[name], WORKLOADS[key], patience))
+    return {
+        key: {name: min(made, key=lambda run: run.seconds) for name, made in by_name.items()}
+        for key, by_name in runs.items()
+    }
 
 
-def speedup(theirs: Result, ours: Result) -> float:
-    """Their time over ours. It is a lower bound if they did less, and 0 if it means nothing."""
-    did_more = theirs.delivered > (1 + COMPARABLE) * ours.delivered
-    return 0 if theirs.failure == timing.CRASHED or did_more else theirs.seconds / ours.seconds
-
-
-def _cell(result: Result | None, ours: Result) -> str:
-    if result is None or result.failure == timing.CRASHED:
-        return timing.CRASHED if result else "not run"
-    text = result.failure or f"{result.seconds:.3g} s, {result.megabytes:.0f} MB"
+def _time_cell(result: Result | None, ours: Result) -> str:
+    if result is None or result.failure:
+        return result.failure or "" if result else ""
     if result is ours:
-        return text
-    share, ratio = result.delivered / ours.delivered, speedup(result, ours)
-    notes = [f"{'over ' if share < 1 - COMPARABLE else ''}{ratio:.3g}×" if ratio else "no ratio"]
-    if not result.failure and abs(share - 1) >= 0.005:
-        notes.append(f"{share:.0%} of our bytes")
-    return f"{text} ({', '.join(notes)})"
+        return f"{result.seconds:.3g} s"
+    ratio = ours.speedup(result)
+    note = f"{ratio:.1f}×" if ratio else f"{result.delivered / ours.delivered:.0%} of the bytes"
+    return f"{result.seconds:.3g} s ({note})"
 
 
-def run_targets(results: Mapping[str, Mapping[str, Result]]) -> Iterator[Target]:
-    """Those whose scenarios were run."""
-    ours = {key: by_name[SATTCP] for key, by_name in results.items()}
-    for key, peer, least in (
-        *((key, *goal) for key in ("thesis", "thesis-errors") for goal in ((NS3, 1), (INET, 3))),
-        *(("overshoot", *goal) for goal in ((NS3, 2), (INET, 50))),
-    ):
-        if theirs := results.get(key, {}).get(peer):
-            ratio = speedup(theirs, ours[key])
-            yield Target(f"{WORKLOADS[key].title}: speed over {peer}'s", ratio, low=least)
-
-    for key, base in workloads.SCALINGS.items():
-        if {key, base} <= ours.keys():
-            large, small = ours[key], ours[base]
-            ratio = (large.seconds / large.segments) / (small.seconds / small.segments)
-            title = WORKLOADS[key].title
-            yield Target(f"{title}: time per segment over that of `{base}`", ratio, high=1.5)
-            yield Target(f"{title}: MB of memory", large.megabytes, high=1000)
-    if {"thesis", "thesis-long"} <= ours.keys():
-        long, short = ours["thesis-long"], ours["thesis"]
-        yield Target("500 MB over 50 MB: time", long.seconds / short.seconds, high=11)
-        yield Target("500 MB over 50 MB: memory", long.megabytes / short.megabytes, high=1.05)
+def _growth(results: Results, key: str, name: str) -> float | None:
+    base = results.get(WORKLOADS[key].base or "", {}).get(name)
+    return results[key][name].cost / base.cost if base else None
 
 
-def _least_seconds(commands: Sequence[Callable[[Path], list[str]]], repeats: int) -> list[float]:
-    def once(command: Callable[[Path], list[str]]) -> float:
-        with tempfile.TemporaryDirectory() as scratch:
-            timed = timing.measure(command(Path(scratch)), Path(scratch))
+def _tables(results: Results) -> Iterator[str]:
+    def table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+        return tabulate(rows, ["Scenario", *headers], "github", disable_numparse=True) + "\n"
+
+    for with_all in (True, False):
+        keys = [
+            key
+            for key in results
+            if (NS3 in WORKLOADS[key].contenders) == with_all and NS2 in WORKLOADS[key].contenders
+        ]
+        names = [name for name in _COLUMNS if any(name in results[key] for key in keys)]
+        if keys:
+            yield table(
+                names,
+                [
+                    [
+                        WORKLOADS[k].title,
+                        *(_time_cell(results[k].get(n), results[k][EMBEDDED]) for n in names),
+                    ]
+                    for k in keys
+                ],
+            )
+
+    def cost_cell(key: str, name: str) -> str:
+        result, growth = results[key][name], _growth(results, key, name)
+        return (
+            f"{result.cost:.2f} µs{f' ({growth:.2f})' if growth else ''}, {result.megabytes:.0f} MB"
+        )
+
+    if keys := [key for key in results if WORKLOADS[key].base]:
+        names = [name for name in (EMBEDDED, OMNETPP) if name in results[keys[0]]]
+        yield table(names, [[WORKLOADS[k].title, *(cost_cell(k, n) for n in names)] for k in keys])
+
+
+def _shortfalls(results: Results) -> Iterator[str]:
+    for key, row in results.items():
+        if NS2 in row and (row[EMBEDDED].speedup(row[NS2]) or 0) < LEAST_LEAD_OVER_NS2:
+            yield f"{key}: not shown to be {LEAST_LEAD_OVER_NS2} times as fast as ns-2"
+        if (_growth(results, key, EMBEDDED) or 0) > MOST_GROWTH_PER_SEGMENT:
+            yield f"{key}: a segment costs over {MOST_GROWTH_PER_SEGMENT} times as much as in {WORKLOADS[key].base}"
+
+
+def _command_table(repeats: int) -> str:
+    """Whole commands, with their start-up."""
+    many = ["compare", "cubic", "--size", "5MB", "--per", "0.1%", "--seeds", "1000", "--jobs"]
+    commands = [
+        ["compare", "cubic", "--size", "1MB"],
+        [*many, "1"],
+        [*many, str(build.usable_cores())],
+    ]
+
+    def seconds(arguments: list[str]) -> float:
+        timed = timing.measure([_PROGRAM, *arguments], Path.cwd())
         if timed.failure:
-            raise SattcpError(f"{shlex.join(command(Path()))}: {timed.failure}")
+            raise SattcpError(f"sattcp {shlex.join(arguments)}: {timed.failure}")
         return timed.seconds
 
-    rounds = [[once(command) for command in commands] for _ in range(repeats)]
-    return [min(times) for times in zip(*rounds, strict=True)]
-
-
-def command_targets(simulator: Simulator, repeats: int) -> Iterator[Target]:
-    """The campaign is held against the least that it could cost: one opp_run with all its runs."""
-
-    def bare(folder: Path, *more: str) -> list[str]:
-        arguments = ["-u", "Cmdenv", *_CAMPAIGN.arguments(), f"--result-dir={folder}", *more]
-        return simulator.command(arguments)
-
-    def halves(folder: Path) -> list[str]:
-        first, second = (shlex.join(bare(folder, "-r", runs)) for runs in ("0..249", "250..499"))
-        return ["sh", "-c", f"{first} & {second} && wait $!"]
-
-    def campaign(jobs: int) -> Callable[[Path], list[str]]:
-        run = [_PROGRAM, "run", str(_CAMPAIGN.ini), f"--jobs={jobs}"]
-        return lambda folder: [*run, f"--results={folder}"]
-
-    alone, one, two, paired = _least_seconds([bare, campaign(1), campaign(2), halves], repeats)
-    click.echo(
-        f"500 short runs: {alone:.3g} s in one opp_run and {paired:.3g} s in two "
-        f"({alone / paired:.3g}×); `sattcp run` takes {one:.3g} s and {two:.3g} s.\n"
-    )
-    yield Target("500 short runs: % that the runner adds", 100 * (one / alone - 1), high=10)
-    yield Target("500 short runs: speed of two jobs over one", one / two, low=1.8)
-    seconds = _least_seconds([lambda _: [_PROGRAM, "--help"], lambda _: [_PROGRAM, "list"]], 5)
-    for word, value in zip(("--help", "list"), seconds, strict=True):
-        yield Target(f"`sattcp {word}`: seconds", value, high=0.5)
+    turns = [[seconds(each) for each in commands] for _ in range(repeats)]
+    rows = [
+        [f"`sattcp {shlex.join(each)}`", f"{min(times):.2f} s"]
+        for each, *times in zip(commands, *turns, strict=True)
+    ]
+    return tabulate(rows, ["Command", "Time"], "github")
 
 
 @click.command()
 @click.argument("names", nargs=-1, type=click.Choice([*WORKLOADS, "commands"]))
-@click.option("--repeats", type=click.IntRange(1), default=3, show_default=True)
-@click.option("--patience", type=click.IntRange(1), default=15, help="Seconds, for a peer.")
+@click.option("--repeats", type=click.IntRange(1), default=5, show_default=True)
+@click.option("--patience", type=click.IntRange(1), default=600, help="Seconds, for one run.")
 @click.option("--alone", is_flag=True, help="Run no peer.")
 def main(names: tuple[str, ...], repeats: int, patience: int, alone: bool) -> None:
-    """Wall time, peak memory, and each peer's time over ours."""
-    simulator = Simulator.ready()
-    contenders = workloads.contenders(simulator)
-    columns = [SATTCP] if alone else [SATTCP, INET, NS3, workloads.NS2]
-    chosen = {name: contenders[name] for name in columns if name in contenders}
-    if missing := set(columns) - set(chosen):
-        click.echo(f"NOT INSTALLED, and so not compared: {', '.join(sorted(missing))}\n")
-
-    results = {}
-    for key, work in WORKLOADS.items():
-        if key in names or not names:
-            click.echo(f"Running {key}", err=True)
-            results[key] = race(chosen, work, repeats, patience)
-    rows = [
-        [f"`{key}`", WORKLOADS[key].title, *(_cell(row.get(n), row[SATTCP]) for n in columns)]
-        for key, row in results.items()
-    ]
-    click.echo(tabulate(rows, ["Name", "Scenario", *columns], "github") + "\n")
-    targets = list(run_targets(results))
+    """Each simulator's time, and in brackets that time over the embedded runner's."""
+    installed = workloads.contenders()
+    wanted = (EMBEDDED, OMNETPP) if alone else _COLUMNS
+    if missing := [name for name in wanted if name not in installed]:
+        click.echo(f"NOT INSTALLED, and so not compared: {', '.join(missing)}\n")
+    chosen = {name: installed[name] for name in wanted if name in installed}
+    results = race(
+        chosen, [key for key in WORKLOADS if key in names or not names], repeats, patience
+    )
+    click.echo("\n".join(_tables(results)))
     if "commands" in names or not names:
-        targets += command_targets(simulator, repeats)
-    headers = ["Measure", "Value", "Target", "Verdict"]
-    click.echo(tabulate([t.row() for t in targets], headers, "github", disable_numparse=True))
+        click.echo(_command_table(repeats))
+    for shortfall in _shortfalls(results):
+        click.echo(f"BELOW OUR AIM: {shortfall}", err=True)
 
 
 if __name__ == "__main__":

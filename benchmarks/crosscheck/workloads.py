@@ -1,17 +1,22 @@
 """The scenarios of the speed benchmark, and how each simulator is given them."""
 
+import json
 import re
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import peers
 from peers import Load
+from sattcp import build, installation
 from sattcp.scenario import Scenario
-from sattcp.simulator import SCALAR_FILE, Simulator
+from sattcp.simulator import SCALAR_FILE, Setup, Simulator
 
 MSS = 1460
-SATTCP, INET, NS3, NS2 = "sattcp", "Stock INET", "ns-3", "ns-2"
+EMBEDDED, OMNETPP = "Embedded", "On OMNeT++"
+INET, NS3, NS2 = "Stock INET", "ns-3", "ns-2"
 _UNTIL_DONE = 1e6
 
 _STOCK_INET = {
@@ -32,11 +37,9 @@ _STOCK_INET = {
 class Workload:
     title: str
     load: Load
-    laws: dict[str, str] = field(
-        default_factory=lambda: {SATTCP: "sack", INET: "", NS3: "TcpLinuxReno", NS2: "reno"}
-    )
+    contenders: tuple[str, ...] = (EMBEDDED, OMNETPP, NS2)
     settings: dict[str, str] = field(default_factory=dict)  # for sattcp
-    is_raced: bool = False  # a target compares it with the peers, so they are waited for
+    base: str | None = None  # the smaller case of its kind, with which its cost is compared
 
 
 def _broadband(rate: float, size: int, **more: float) -> Load:
@@ -46,72 +49,68 @@ def _broadband(rate: float, size: int, **more: float) -> Load:
 
 
 _THESIS = Load(2048e3, 256e3, 10e6, 0.52, 10000, _UNTIL_DONE, 50 * 10**6, window=65535, ack_every=2)
-_RATES = {"25": 25e6, "250": 250e6, "1000": 1e9}
+_ALL = (EMBEDDED, OMNETPP, NS2, NS3, INET)
+_BBR = {
+    "**.tcp.useRackTlp": "true",
+    "**.tcp.initialWindow": "10",
+    "*.server[*].tcp.variant": '"bbr"',
+}
+
+
+def _by_rate(kind: str, title: str, per: float = 0, **more: Any) -> dict[str, Workload]:
+    return {
+        f"{kind}-{rate}": Workload(
+            f"{rate} Mbit/s, 1 GB{title}",
+            _broadband(rate * 1e6, 10**9, per=per),
+            base=f"{kind}-25",
+            **more,
+        )
+        for rate in (25, 250, 1000)
+    }
+
+
 WORKLOADS = {
-    "thesis": Workload("Thesis path, 50 MB", _THESIS, is_raced=True),
+    "thesis": Workload("Thesis path, 50 MB", _THESIS, _ALL),
     # With seed 0, stock INET stops with an error in a recovery at the end of the file.
-    "thesis-errors": Workload(
-        "The same, BER 1e-6", replace(_THESIS, ber=1e-6, seed=1), is_raced=True
+    "thesis-errors": Workload("The same, BER 1e-6", replace(_THESIS, ber=1e-6, seed=1), _ALL),
+    "lossy-short": Workload(
+        "25 Mbit/s, 50 MB, 1% loss", _broadband(25e6, 5 * 10**7, per=0.01), _ALL
     ),
     "thesis-long": Workload("Thesis path, 500 MB", replace(_THESIS, size=500 * 10**6)),
-    "overshoot": Workload("25 Mbit/s, 30 s", _broadband(25e6, 10**8, duration=30), is_raced=True),
-    **{
-        f"clean-{name}": Workload(f"{name} Mbit/s, 1 GB", _broadband(rate, 10**9))
-        for name, rate in _RATES.items()
-    },
-    **{
-        f"lossy-{name}": Workload(
-            f"{name} Mbit/s, 1 GB, 1% loss", _broadband(rate, 10**9, per=0.01)
-        )
-        for name, rate in _RATES.items()
-    },
-    # Standard TCP keeps a small window under loss. BBR keeps the whole path full, and of holes.
-    **{
-        f"bbr-{name}": Workload(
-            f"{name} Mbit/s, 1 GB, 1% loss, BBR",
-            _broadband(rate, 10**9, per=0.01, initial_window=10),
-            {SATTCP: "bbr", NS3: "TcpBbr"},
-            {"**.tcp.useRackTlp": "true", "**.tcp.initialWindow": "10"},
-        )
-        for name, rate in _RATES.items()
-    },
+    "overshoot": Workload("25 Mbit/s, 30 s", _broadband(25e6, 10**8, duration=30)),
+    **_by_rate("clean", ""),
+    **_by_rate("lossy", ", 1% loss", 0.01),
+    # Standard TCP keeps a small window under loss. BBR, which ns-2 lacks, keeps the whole path
+    # full, and of holes.
+    **_by_rate("bbr", ", 1% loss, BBR", 0.01, contenders=(EMBEDDED, OMNETPP), settings=_BBR),
     **{
         f"flows-{count}": Workload(
             f"100 Mbit/s, 500 MB in {count} flows",
             _broadband(100e6, 500 * 10**6 // count, flows=count),
+            base="flows-20",
         )
-        for count in (20, 200)
+        for count in (20, 200, 1000)
     },
-}
-# Each of these is held against a smaller case of the same kind.
-SCALINGS = {
-    **{
-        f"{kind}-{rate}": f"{kind}-25"
-        for kind in ("clean", "lossy", "bbr")
-        for rate in ("250", "1000")
-    },
-    "flows-200": "flows-20",
 }
 
 
 @dataclass(frozen=True)
 class Contender:
     command: Callable[[Workload], list[str]]
-    delivered: Callable[[str, Path], float | None]  # from its output, and its folder
+    # "seconds", "delivered" or, of sattcp, "retransmissions": from its output, and its folder
+    read: Callable[[str, str, Path], float | None] = lambda name, output, _: peers.printed(
+        name, output
+    )
 
 
-def scalar(folder: Path, name: str) -> float:
-    return float(re.findall(rf"\.meter {name} (\S+)", (folder / SCALAR_FILE).read_text())[0])
-
-
-def _opp_run(simulator: Simulator, load: Load, settings: dict[str, str]) -> list[str]:
-    """As `sattcp compare` starts it."""
+def _setup(load: Load, settings: dict[str, str]) -> Setup:
+    """As `sattcp compare` makes it."""
     limits = {
         "*.terrestrialRate": f"{load.terrestrial}bps",
         "sim-time-limit": f"{load.duration}s",
         "seed-set": str(load.seed),
     }
-    scenario = Scenario(
+    return Scenario(
         down=load.down,
         up=load.up,
         rtt=load.rtt,
@@ -123,30 +122,40 @@ def _opp_run(simulator: Simulator, load: Load, settings: dict[str, str]) -> list
         size=load.size,
         flows=load.flows,
         settings=limits | settings,
+    ).setup()
+
+
+def _embedded(work: Workload) -> list[str]:
+    overrides = json.dumps(_setup(work.load, work.settings).overrides)
+    return [sys.executable, str(peers.HERE / "embedded_run.py"), overrides]
+
+
+def _from_opp_run(name: str, output: str, folder: Path) -> float:
+    if name == "seconds":
+        return float(re.findall(r"Elapsed: (\S+)s ", output)[-1])
+    return float(re.findall(rf"\.meter {name} (\S+)", (folder / SCALAR_FILE).read_text())[0])
+
+
+def _opp_run(settings: dict[str, str] | None) -> Contender:
+    simulator = Simulator.ready()
+    arguments = ["-u", "Cmdenv", f"--output-scalar-file={SCALAR_FILE}"]
+    return Contender(
+        lambda work: simulator.command(
+            [*arguments, *_setup(work.load, settings or work.settings).arguments()]
+        ),
+        _from_opp_run,
     )
-    output = f"--output-scalar-file={SCALAR_FILE}"
-    return simulator.command(["-u", "Cmdenv", *scenario.setup().arguments(), output])
 
 
-def contenders(simulator: Simulator) -> dict[str, Contender]:
+def _peer(peer: peers.Peer, law: str) -> Contender:
+    return Contender(lambda work: peer.command(law, work.load))
+
+
+def contenders() -> dict[str, Contender]:
     """Those that are installed."""
-
-    def ours(work: Workload) -> list[str]:
-        variant = {"*.server[*].tcp.variant": f'"{work.laws[SATTCP]}"'}
-        return _opp_run(simulator, work.load, variant | work.settings)
-
-    def metered(_: str, folder: Path) -> float:
-        return scalar(folder, "delivered")
-
-    def of_peer(name: str, peer: peers.Peer) -> Contender:
-        return Contender(
-            lambda work: peer.command(work.laws[name], work.load),
-            lambda output, _: peers.delivered(output),
-        )
-
-    installed = {NS3: peers.ns3(), NS2: peers.ns2()}
-    return {
-        SATTCP: Contender(ours, metered),
-        INET: Contender(lambda work: _opp_run(simulator, work.load, _STOCK_INET), metered),
-        **{name: of_peer(name, peer) for name, peer in installed.items() if peer},
-    }
+    build.ensure_runner()
+    found = {EMBEDDED: Contender(_embedded)}
+    if installation.exists():
+        found |= {OMNETPP: _opp_run(None), INET: _opp_run(_STOCK_INET)}
+    others = ((NS2, peers.ns2(), "reno"), (NS3, peers.ns3(), "TcpLinuxReno"))
+    return found | {name: _peer(peer, law) for name, peer, law in others if peer}

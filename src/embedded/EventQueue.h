@@ -82,7 +82,10 @@ class EventQueue {
     void post(const Call& call) { calls.pushBack({rankFor(clock), call}); }
 
     /// Whether a call that is posted now would be the next event.
-    bool isQuiet() const { return calls.empty() && timeOf(std::min(heads[0].rank, firstOther)) > clock; }
+    bool isQuiet() const
+    {
+        return calls.empty() && timeOf(std::min(heads[0].rank, firstOther)) > clock;
+    }
 
     /// `packet` may be null.
     void schedule(Lane& lane, Time at, void *target, Packet *packet)

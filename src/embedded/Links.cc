@@ -59,7 +59,8 @@ Adapter::Adapter(World& world, const Blueprint::Module& module, Node& node, bool
 void Adapter::onArrival(void *target, Packet *packet)
 {
     Adapter& self = *static_cast<Adapter *>(target);
-    if (self.crowd != nullptr && std::exchange(self.lastDestination, packet->segment.destination) != packet->segment.destination)
+    if (self.crowd != nullptr && std::exchange(self.lastDestination, packet->segment.destination) !=
+                                     packet->segment.destination)
         (*self.crowd)[packet->segment.destination]->prefetch();
     self.model.receive(DatagramPtr(packet), self.events.now());
 }

@@ -66,7 +66,7 @@ class Adapter final : private Interface::Host {
   public:
     Wire out;
     const std::vector<Node *> *crowd = nullptr; ///< by address, if too many for the cache
-    SatellitePath *timedBy = nullptr; ///< in place of the wire
+    SatellitePath *timedBy = nullptr;           ///< in place of the wire
     Lane *queueLane = nullptr;
     Interface model;
     Recorder probe;

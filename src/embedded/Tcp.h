@@ -46,7 +46,10 @@ class Tcp {
         if (endsEvent && world.events.isQuiet())
             receive(packet);
         else
-            world.events.post({[](const EventQueue::Call& call) { static_cast<Tcp *>(call.target)->receive(call.packet); }, this, packet});
+            world.events.post({[](const EventQueue::Call& call) {
+                                   static_cast<Tcp *>(call.target)->receive(call.packet);
+                               },
+                               this, packet});
     }
 
     /// Hands a segment to IP, after the current event.

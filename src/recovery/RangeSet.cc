@@ -11,12 +11,14 @@ std::size_t RangeSet::search(Offset position) const
         if (ranges[index - 1].end <= position)
             return index;
     }
-    for (std::size_t near = std::max(lastFound, first + 1); near <= std::min(lastFound + 1, index); ++near) {
+    for (std::size_t near = std::max(lastFound, first + 1); near <= std::min(lastFound + 1, index);
+         ++near) {
         if (ranges[near - 1].end <= position && position < ranges[near].end)
             return lastFound = near;
     }
     const auto isBelow = [position](const Range& range) { return range.end <= position; };
-    return lastFound = std::partition_point(&ranges[first], &ranges[index], isBelow) - ranges.data();
+    return lastFound =
+               std::partition_point(&ranges[first], &ranges[index], isBelow) - ranges.data();
 }
 
 Bytes RangeSet::cutOut(Range range)
@@ -62,7 +64,9 @@ void RangeSet::insertAt(std::size_t index, Range range)
 
 void RangeSet::eraseBetween(std::size_t from, std::size_t to)
 {
-    const auto at = [this](std::size_t index) { return ranges.begin() + static_cast<std::ptrdiff_t>(index); };
+    const auto at = [this](std::size_t index) {
+        return ranges.begin() + static_cast<std::ptrdiff_t>(index);
+    };
     if (from - first < ranges.size() - to) {
         std::move_backward(at(first), at(from), at(to));
         first += to - from;

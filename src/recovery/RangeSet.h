@@ -46,7 +46,8 @@ class RangeSet {
     {
         if (range.empty())
             return;
-        for (std::size_t i = firstEndingAbove(range.begin); i < ranges.size() && ranges[i].begin < range.end; ++i) {
+        for (std::size_t i = firstEndingAbove(range.begin);
+             i < ranges.size() && ranges[i].begin < range.end; ++i) {
             if (ranges[i].begin > range.begin)
                 onGap(Range{range.begin, ranges[i].begin});
             range.begin = ranges[i].end;
@@ -71,7 +72,8 @@ class RangeSet {
     /// The highest range for rank 0, the one below it for rank 1, and so on.
     std::optional<Range> fromTop(std::size_t rank) const
     {
-        return rank < ranges.size() - first ? std::optional(ranges[ranges.size() - 1 - rank]) : std::nullopt;
+        return rank < ranges.size() - first ? std::optional(ranges[ranges.size() - 1 - rank])
+                                            : std::nullopt;
     }
 
     Bytes bytesMissingFrom(Range range) const

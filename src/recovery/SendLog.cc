@@ -42,7 +42,8 @@ std::size_t SendLog::indexOf(Offset position) const
     const Range first = entries.front().range;
     if (position < first.end)
         return 0;
-    const auto guess = static_cast<std::size_t>(static_cast<double>(position - first.begin) / static_cast<double>(first.size()));
+    const auto guess = static_cast<std::size_t>(static_cast<double>(position - first.begin) /
+                                                static_cast<double>(first.size()));
     if (guess < entries.size() && entries[guess].range.begin <= position &&
         position < entries[guess].range.end)
         return guess;

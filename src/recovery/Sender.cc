@@ -16,7 +16,8 @@ bool isStandard(const CongestionControl& law)
 Sender::Sender(const SenderSettings& settings, std::unique_ptr<CongestionControl> law,
                const Handshake& handshake)
     : settings(settings), law(std::move(law)), estimator(settings.rto), pacer(settings.pacing),
-      modelBased(this->law->isModelBased()), hasStatelessLaw(isStandard(*this->law)), lastSendAt(handshake.completedAt)
+      modelBased(this->law->isModelBased()), hasStatelessLaw(isStandard(*this->law)),
+      lastSendAt(handshake.completedAt)
 {
     if (modelBased)
         sampler.emplace();

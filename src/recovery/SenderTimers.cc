@@ -12,7 +12,8 @@ Seconds Sender::nextDeadline() const
     if (dummyAt)
         first = std::min(first, *dummyAt);
     if (rack)
-        first = std::min({first, rack->deadline().value_or(NEVER), tailProbe.deadline().value_or(NEVER)});
+        first = std::min(
+            {first, rack->deadline().value_or(NEVER), tailProbe.deadline().value_or(NEVER)});
     return first;
 }
 

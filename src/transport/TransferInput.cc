@@ -59,7 +59,8 @@ bool Transfer::processAck(const Segment& segment, bool isPure, Time now)
 {
     const Offset before = engine->acknowledgedData();
     const Bytes window = Bytes{segment.window} << agreement.sendScale;
-    if (!isPure && engine->isDormant() && segment.acknowledgment == wrap(before, agreement.sendOrigin) &&
+    if (!isPure && engine->isDormant() &&
+        segment.acknowledgment == wrap(before, agreement.sendOrigin) &&
         static_cast<double>(window) == engine->state().advertisedWindow)
         return true;
     const bool finWasAcknowledged = engine->isFinAcknowledged();

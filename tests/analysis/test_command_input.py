@@ -5,12 +5,6 @@ from sattcp import link_comparison
 from support import assert_refused, command
 
 
-@pytest.fixture
-def bare(tmp_path):
-    """An environment in which neither OMNeT++ nor INET can be found."""
-    return {"PATH": "/nonexistent", "INET_ROOT": "", "XDG_CONFIG_HOME": str(tmp_path / "config")}
-
-
 def folders_of_version(root, omnetpp="6.1", inet=("0x0405", "0x04")):
     """Only the files that the version check reads. Nothing here is ever run."""
     files = {
@@ -65,7 +59,7 @@ def test_list_needs_no_simulator(bare):
         ("compare sack --burst 1 --per 60%", ["too high"]),
         ("compare sack --outage 2s --every 1s", ["longer --every"]),
         ("compare sack --trace nowhere.csv", ["nowhere.csv"]),
-        ("compare sack", ["OMNeT++ 6.1.0 was not found"]),
+        ("compare sack --simulator omnetpp", ["OMNeT++ 6.1.0 was not found"]),
     ],
 )
 def test_bad_input_gets_one_line(bare, arguments, words):
@@ -96,7 +90,9 @@ def test_inet_root_wins_over_the_settings_file(bare, tmp_path):
     assert command("configure", *folders_of_version(tmp_path / "100% a"), env=bare).returncode == 0
     assert f"ok       INET: 4.5.4 in {tmp_path / '100% a'}" in command("doctor", env=bare).stdout
     newer = folders_of_version(tmp_path / "b", inet=("0x0406", "0x00"))[-1]
-    done = command("compare", "sack", env={**bare, "INET_ROOT": str(newer)})
+    done = command(
+        "compare", "sack", "--simulator", "omnetpp", env={**bare, "INET_ROOT": str(newer)}
+    )
     assert_refused(done, "is INET 4.6.0", "INET_ROOT")
 
 

@@ -1,13 +1,23 @@
+import io
 import itertools
 
+import pandas as pd
 import pytest
 from sattcp import variants
-from support import simulate_in
+from support import command, simulate_in
 
 
-@pytest.fixture(autouse=True)
-def _needs_simulator(simulator):
-    pass
+@pytest.fixture
+def csv_of(simulator):
+    """What `sattcp compare` gives for these arguments."""
+
+    def compare(arguments):
+        done = command("compare", *arguments.split(), "--csv", "--simulator", simulator.name)
+        assert done.returncode == 0, done.stderr
+        assert done.stdout.startswith("variant,metric,mean,ci_low,ci_high,n,unit\n")
+        return pd.read_csv(io.StringIO(done.stdout)).set_index(["variant", "metric"])
+
+    return compare
 
 
 @pytest.fixture

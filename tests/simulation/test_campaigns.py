@@ -14,7 +14,7 @@ import sattcp
 from sattcp import installation, store, studies
 from sattcp.campaign import Campaign, LocalExecutor
 from sattcp.simulator import SCALAR_FILE
-from support import PROGRAM, assert_refused, command, own_study
+from support import PROGRAM, assert_refused, command, heed_ctrl_c, own_study
 
 
 @pytest.fixture
@@ -28,26 +28,24 @@ def folder(tmp_path):
 
 
 @pytest.fixture
-def run(ini, folder):
+def where(simulator, ini, folder):
+    return [ini, "--results", folder.parent, "--simulator", simulator.name]
+
+
+@pytest.fixture
+def run(where):
     """Runs the campaign, and returns its last line."""
-    return lambda *more: command("run", ini, "--results", folder.parent, *more).stdout.splitlines()[
-        -1
-    ]
+    return lambda *more: command("run", *where, *more).stdout.splitlines()[-1]
 
 
-def status(ini, folder, *more):
+def status(where, *more):
     """Done, missing, failed, out of date and damaged."""
-    lines = command("status", ini, "--results", folder.parent, *more).stdout.splitlines()
+    lines = command("status", *where, *more).stdout.splitlines()
     return [int(word) for word in lines[2].split()[1:]]
 
 
-def heed_ctrl_c():
-    """A shell's background job, as CI may be, inherits an ignored SIGINT."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-
-def start(ini, folder, *more):
-    arguments = [PROGRAM, "run", ini, "--results", folder.parent, *more]
+def start(where, *more):
+    arguments = [PROGRAM, "run", *where, *more]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     return subprocess.Popen(
         arguments, text=True, start_new_session=True, preexec_fn=heed_ctrl_c, **pipes
@@ -59,34 +57,34 @@ def wait_for_a_finished_run(process, folder):
         time.sleep(0.01)
 
 
-def test_only_what_is_missing_is_run(run, ini, folder):
-    assert status(ini, folder) == [0, 4, 0, 0, 0]
+def test_only_what_is_missing_is_run(run, ini, folder, where):
+    assert status(where) == [0, 4, 0, 0, 0]
     assert run() == "4 run, 0 reused, 0 failed"
     assert run("--seeds", 3) == "2 run, 4 reused, 0 failed"
-    assert status(ini, folder, "--seeds", 5) == [6, 4, 0, 0, 0]
+    assert status(where, "--seeds", 5) == [6, 4, 0, 0, 0]
     ini.write_text(ini.read_text() + "# a comment\n[Config other]\n*.rtt = 1s\n")
     assert run() == "0 run, 4 reused, 0 failed"
     assert (sattcp.summarize(sattcp.load(folder))["n"] == 3).all()
 
 
-def test_changed_setting_makes_its_runs_out_of_date_and_deletes_none(run, ini, folder):
+def test_changed_setting_makes_its_runs_out_of_date_and_deletes_none(run, ini, folder, where):
     run()
     before = {file.name: file.read_bytes() for file in folder.glob("*cubic*")}
     ini.write_text(ini.read_text() + '**.cubicBeta = ${variant} == "cubic" ? 0.5 : 0.7\n')
-    assert status(ini, folder) == [0, 0, 0, 4, 0]
+    assert status(where) == [0, 0, 0, 4, 0]
     assert run("--seeds", 1) == "2 run, 0 reused, 0 failed"
     kept = folder.parent / "superseded" / "mine-1"
     assert {file.name: file.read_bytes() for file in kept.glob("*cubic*")} == before
     assert set(sattcp.load(folder)["seed"]) == {0}
 
 
-def test_edited_trace_makes_its_runs_out_of_date(run, ini, folder):
+def test_edited_trace_makes_its_runs_out_of_date(run, ini, where):
     trace = ini.with_name("link.csv")
     trace.write_text("time_s,down_mbps\n0,5\n")
     ini.write_text(ini.read_text() + '*.satellite.schedule.trace = "link.csv"\n')
     assert run() == "4 run, 0 reused, 0 failed"
     trace.write_text("time_s,down_mbps\n0,6\n")
-    assert status(ini, folder) == [0, 0, 0, 4, 0]
+    assert status(where) == [0, 0, 0, 4, 0]
 
 
 def test_runs_in_one_process_give_what_each_gives_alone(simulator, ini, tmp_path):
@@ -100,6 +98,7 @@ def test_runs_in_one_process_give_what_each_gives_alone(simulator, ini, tmp_path
         assert together == alone != []
 
 
+@pytest.mark.omnetpp_only
 def test_builds_are_not_mixed(run, ini, folder):
     ned = ini.with_name("Unused.ned")
     ned.write_text("module Unused {}\n")
@@ -125,6 +124,7 @@ def test_edit_between_planning_and_running_is_noticed(simulator, ini, folder, ed
     assert (outcome.ran, len(outcome.failures)) == ((0, 2) if fails else (2, 0))
 
 
+@pytest.mark.omnetpp_only
 def test_record_says_how_to_repeat_the_run(run, folder, tmp_path):
     run()
     file = folder / "variant=cubic,seed=1.json"
@@ -138,9 +138,10 @@ def test_record_says_how_to_repeat_the_run(run, folder, tmp_path):
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=["ctrl-c", "kill-9"])
-def test_stopped_campaign_loses_nothing_and_leaves_nothing_half_done(run, ini, folder, how):
-    ini.write_text(ini.read_text().replace("300kB", "5MB"))
-    process = start(ini, folder, "--seeds", "12")
+def test_stopped_campaign_loses_nothing_and_leaves_nothing_half_done(run, ini, folder, how, where):
+    size = "5MB" if "omnetpp" in where else "100MB"
+    ini.write_text(ini.read_text().replace("300kB", size))
+    process = start(where, "--seeds", "12")
     wait_for_a_finished_run(process, folder)
     os.killpg(process.pid, how)
     errors = process.communicate()[1]
@@ -152,35 +153,36 @@ def test_stopped_campaign_loses_nothing_and_leaves_nothing_half_done(run, ini, f
     assert not any(folder.glob(".running-*"))
 
 
-def test_second_campaign_in_the_same_folder_repeats_nothing(ini, folder):
-    processes = [start(ini, folder, "--seeds", "6") for _ in range(2)]
+def test_second_campaign_in_the_same_folder_repeats_nothing(where):
+    processes = [start(where, "--seeds", "6") for _ in range(2)]
     last_lines = sorted(process.communicate()[0].splitlines()[-1] for process in processes)
     assert last_lines == ["0 run, 12 reused, 0 failed", "12 run, 0 reused, 0 failed"]
 
 
 @pytest.mark.parametrize("suffix", [".sca", ".json"])
-def test_truncated_file_is_not_read_and_is_run_again(run, ini, folder, suffix):
+def test_truncated_file_is_not_read_and_is_run_again(run, ini, folder, suffix, where):
     run()
     victim = folder / f"variant=sack,seed=1{suffix}"
     victim.write_bytes(victim.read_bytes()[:-40])
     done = command("plot", ini, "--results", folder.parent)
     assert_refused(done, "variant=sack,seed=1", "cut short")
-    assert status(ini, folder) == [3, 0, 0, 0, 1]
+    assert status(where) == [3, 0, 0, 0, 1]
     assert run() == "1 run, 3 reused, 0 failed"
 
 
-def test_run_that_fails_is_reported_and_the_others_go_on(run, ini, folder):
+def test_run_that_fails_is_reported_and_the_others_go_on(run, ini, folder, where):
     ini.write_text(ini.read_text() + "**.cubicBeta = 7\n")
-    done = command("run", ini, "--results", folder.parent)
+    done = command("run", *where)
     assert (done.returncode, done.stdout.splitlines()[-1]) == (1, "2 run, 0 reused, 2 failed")
     assert "cubicBeta is 7" in done.stderr
-    assert status(ini, folder) == [2, 0, 2, 0, 0]
+    assert status(where) == [2, 0, 2, 0, 0]
     assert "2 runs failed" in command("plot", ini, "--results", folder.parent).stdout
 
 
-def test_run_that_crashes_is_tried_again_next_time(run, ini, folder):
+@pytest.mark.omnetpp_only
+def test_run_that_crashes_is_tried_again_next_time(run, ini, where):
     ini.write_text(ini.read_text().replace("300kB", "100MB"))
-    process = start(ini, folder, "--seeds", "1", "--jobs", "1")
+    process = start(where, "--seeds", "1", "--jobs", "1")
     find_child = ["pgrep", "-P", str(process.pid), "-f", "output-scalar-file"]
     while not (child := subprocess.run(find_child, capture_output=True).stdout.split()):
         assert process.poll() is None
@@ -191,17 +193,19 @@ def test_run_that_crashes_is_tried_again_next_time(run, ini, folder):
     assert run("--seeds", 1) == "1 run, 1 reused, 0 failed"
 
 
-def test_full_disk_fails_the_rest_and_keeps_what_was_done(ini, tmp_path):
+def test_full_disk_fails_the_rest_and_keeps_what_was_done(simulator, ini, tmp_path):
     disk = tmp_path / "disk"
     disk.mkdir()
     private = ["unshare", "--map-root-user", "--mount", "sh", "-c"]
     if subprocess.run([*private, 'mount -t tmpfs none "$0"', disk]).returncode != 0:
         pytest.skip("this account cannot mount a small file system")
     script = """mount -t tmpfs -o size=260k none "$2"
-        "$0" run "$1" --results "$2" --seeds 8 | tail -n 1
+        "$0" run "$1" --results "$2" --seeds 8 --simulator "$3" | tail -n 1
         mount -o remount,size=9m "$2"
-        "$0" run "$1" --results "$2" --seeds 8 | tail -n 1"""
-    done = subprocess.run([*private, script, PROGRAM, ini, disk], capture_output=True, text=True)
+        "$0" run "$1" --results "$2" --seeds 8 --simulator "$3" | tail -n 1"""
+    done = subprocess.run(
+        [*private, script, PROGRAM, ini, disk, simulator.name], capture_output=True, text=True
+    )
     first, second = ([int(word) for word in line.split()[::2]] for line in done.stdout.splitlines())
     assert first[0] > 0 and first[2] == 16 - first[0] > 0
     assert second == [first[2], first[0], 0]
@@ -216,12 +220,13 @@ def test_precision_adds_seeds_until_the_interval_is_narrow(run, folder):
     assert run("--precision", "12%", "--max-seeds", 60).startswith("0 run")
 
 
-def test_precision_stops_at_the_cap_and_says_so(ini, folder):
-    done = command("run", ini, "--results", folder.parent, "--precision", "0.1%", "--max-seeds", 3)
+def test_precision_stops_at_the_cap_and_says_so(where):
+    done = command("run", *where, "--precision", "0.1%", "--max-seeds", 3)
     assert "2 points are still too wide" in done.stdout
     assert done.stdout.endswith("6 run, 0 reused, 0 failed\n")
 
 
+@pytest.mark.omnetpp_only
 def test_plain_opp_runall_gives_the_same_table(run, ini, folder, tmp_path):
     run()
     plain = tmp_path / "plain"

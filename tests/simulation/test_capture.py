@@ -8,11 +8,13 @@ import pandas as pd
 import pytest
 from support import MSS, command
 
-pytestmark = pytest.mark.skipif(not shutil.which("tshark"), reason="tshark is not installed")
+pytestmark = pytest.mark.omnetpp_only
 FIELDS = ["ip.ttl", "ip.checksum.status", "tcp.checksum.status", "tcp.seq", "tcp.len", "tcp.ack"]
 
 
 def dissect(file):
+    if not shutil.which("tshark"):
+        pytest.skip("tshark is not installed")
     fields = [word for name in [*FIELDS, "tcp.options.sack_le"] for word in ("-e", name)]
     checks = ["-o", "ip.check_checksum:TRUE", "-o", "tcp.check_checksum:TRUE"]
     arguments = ["tshark", "-n", "-r", file, *checks, "-T", "fields", "-E", "header=y", *fields]
@@ -36,7 +38,7 @@ def test_tshark_finds_the_same_sound_packets_from_lean_and_inet_nodes(simulate, 
     pd.testing.assert_frame_equal(lean, capture("Inet"))
 
 
-def test_compare_leaves_a_capture_for_each_variant(tmp_path):
+def test_compare_leaves_a_capture_for_each_variant(omnetpp, tmp_path):
     folder = tmp_path / 'my "captures" ${x}'
     command("compare", "peach", "cubic+rack", "--size", "14600", "--seeds", 2, "--pcap", folder)
     assert {file.name for file in folder.iterdir()} == {"peach.pcap", "cubic+rack.pcap"}

@@ -8,6 +8,8 @@ from sattcp.errors import SattcpError
 from sattcp.simulator import Run, Setup
 from support import HERE
 
+pytestmark = pytest.mark.omnetpp_only
+
 with (HERE / "simulation" / "fingerprints.csv").open() as file:
     ROWS = list(csv.DictReader(file))
 

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 import sattcp
-from sattcp import project
+from sattcp import installation, project
 from support import PROGRAM, command
 
 
@@ -18,34 +18,44 @@ def pip(*arguments):
     )
 
 
-def test_installed_from_a_wheel_or_from_git_it_builds_once_and_runs(tmp_path):
-    pip("wheel", "--wheel-dir", tmp_path, project.ROOT)
-    pip("install", "--target", tmp_path / "from-wheel", *tmp_path.glob("*.whl"))
+def use(site, *arguments, env=None):
+    where = {"PYTHONPATH": str(site / "packages"), "XDG_CACHE_HOME": str(site / "cache")}
+    done = command(*arguments, env=where | (env or {}), cwd=site)
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+def test_installed_from_a_wheel_of_a_git_url_it_runs_on_either_simulator(tmp_path, bare):
     repository = tmp_path / "repository"
     ignored = shutil.ignore_patterns(".git", ".venv", "out", "results")
     shutil.copytree(project.ROOT, repository, ignore=ignored)
     who = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
     for step in (["init", "-q"], ["add", "-A"], [*who, "commit", "-qm", "Test"]):
         subprocess.run(["git", *step], cwd=repository, check=True)
-    pip("install", "--target", tmp_path / "from-git", f"git+file://{repository}")
-
-    def use(package, *arguments):
-        env = {"PYTHONPATH": str(tmp_path / package), "XDG_CACHE_HOME": str(tmp_path / "cache")}
-        done = command(*arguments, env=env, cwd=tmp_path)
-        assert done.returncode == 0, done.stderr
-        return done
+    unoptimized = "--config-settings=cmake.build-type=None"  # which takes a third of the time
+    pip("wheel", unoptimized, "--wheel-dir", tmp_path, f"git+file://{repository}")
+    pip("install", "--target", tmp_path / "packages", *tmp_path.glob("*.whl"))
 
     scenario = ["compare", "cubic", "--size", "1MB", "--csv"]
-    first, second = use("from-wheel", *scenario), use("from-git", *scenario)
+    alone = use(tmp_path, *scenario, env=bare)
+    assert alone.stdout == command(*scenario).stdout
+    assert "Building" not in alone.stderr and not (tmp_path / "cache").exists()
+    assert (
+        str(tmp_path / "packages")
+        in command("doctor", env={"PYTHONPATH": str(tmp_path / "packages")}).stdout
+    )
+    if not installation.exists():
+        return
+    first, second = (use(tmp_path, *scenario, "--simulator", "omnetpp") for _ in range(2))
     assert "Building" in first.stderr and "Building" not in second.stderr
-    assert first.stdout == second.stdout == command(*scenario).stdout
-    assert use("from-git", "path", "ned").stdout.startswith(str(tmp_path / "from-git"))
-    assert use("from-wheel", "run", "walkthrough").stdout.endswith("1 run, 0 reused, 0 failed\n")
-    assert use("from-git", "run", "walkthrough").stdout.endswith("0 run, 1 reused, 0 failed\n")
+    assert first.stdout == second.stdout == alone.stdout
+    assert use(tmp_path, "path", "ned").stdout.startswith(str(tmp_path / "packages"))
+    assert use(tmp_path, "run", "walkthrough").stdout.endswith("1 run, 0 reused, 0 failed\n")
+    assert use(tmp_path, "run", "walkthrough").stdout.endswith("0 run, 1 reused, 0 failed\n")
     assert (tmp_path / "results" / "walkthrough" / "seed=0.sca").exists()
 
 
-def test_another_project_uses_our_variants_and_adds_its_own(tmp_path):
+def test_another_project_uses_our_variants_and_adds_its_own(omnetpp, tmp_path):
     example = shutil.copytree(project.ROOT / "examples" / "own-variant", tmp_path / "example")
     path = f"{PROGRAM.parent}{os.pathsep}{os.environ['PATH']}"
     subprocess.run([example / "build.sh"], env={**os.environ, "PATH": path}, check=True)

@@ -86,7 +86,9 @@ def test_random_rate_and_pauses_give_the_mean_capacity(simulate):
     assert (run["utilization"], run["corrupted_packets"]) == (pytest.approx(0.99, abs=0.01), 0)
 
 
-@pytest.mark.parametrize("nodes", ['"Lean"', '"Inet"'])
+@pytest.mark.parametrize(
+    "nodes", ['"Lean"', pytest.param('"Inet"', marks=pytest.mark.omnetpp_only)]
+)
 def test_trace_rate_is_integrated_over_a_frame(simulate, tmp_path, nodes):
     """At 1 kbit/s a frame would take 12 s. It must not hold the link after the rate is back."""
     trace = with_trace(tmp_path, "time_s,down_mbps\n0,4\n3,0.001\n3.5,0\n4,2\n")

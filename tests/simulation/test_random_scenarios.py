@@ -1,29 +1,23 @@
-"""Seeded random scenarios, under AddressSanitizer and UBSan. `--scenarios N` sets their number."""
+"""Seeded random scenarios, on OMNeT++ under the sanitizers. `--scenarios N` sets their number."""
 
 import fcntl
-import random
 import subprocess
 
 import pytest
-from sattcp import build, project, variants
+from random_settings import scenario
+from sattcp import build, project
 from sattcp.simulator import Simulator
 from support import HERE, simulate_in
 
-VARIANTS = list(variants.all_variants())
 FOLDER = project.OUT / "sanitized-units"
 PROGRAM = FOLDER / "sattcp-sanitized"
 SANITIZERS = "-fsanitize=address,undefined -fno-sanitize-recover=all"
 
 
-def pytest_generate_tests(metafunc):
-    if "seed" in metafunc.fixturenames:
-        metafunc.parametrize("seed", range(metafunc.config.getoption("--scenarios")))
-
-
 @pytest.fixture(scope="session")
-def sanitized(simulator):
+def sanitized(omnetpp):
     """Our models as a program of their own, with the sanitizers' runtime linked in."""
-    found = simulator.installation
+    found = omnetpp.installation
     FOLDER.mkdir(parents=True, exist_ok=True)
     with (project.OUT / "sanitized.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
@@ -33,95 +27,14 @@ def sanitized(simulator):
         for command in (makemake, ["make", f"-j{build.usable_cores()}", "MODE=release", *flags]):
             subprocess.run(command, cwd=FOLDER, env=found.environment(), check=True)
     options = f"UBSAN_OPTIONS=suppressions='{HERE / 'simulation' / 'ubsan.supp'}'"
-    return Simulator(found, simulator.library, program=["env", options, str(PROGRAM)])
+    return Simulator(found, omnetpp.library, program=["env", options, str(PROGRAM)])
 
 
-def options(pick):
-    detection = pick.choice(["", "useFack", "useRackTlp", "useRackTlp"])
-    repair = pick.choice([{}, {"*.snoop": True}, {"*.arqRetries": pick.choice([1, 4])}])
-    switches = ["usePrr", "useHyStart", "quickAcksInSlowStart", "ackFiltering", "acksFirst"]
-    switches += ["fecAdaptive", "keepsOrder", "lowPriorityQueue"]
-    return {
-        **{f"**.{name}": pick.random() < 0.5 for name in switches},
-        **({f"**.{detection}": True} if detection else {}),
-        **repair,
-        "**.byteCountingLimit": pick.randrange(3),
-        "**.fecCodeRate": pick.choice([1, 1, 0.8]),
-    }
-
-
-def changing_link(pick):
-    schedule = {
-        "changeInterval": pick.choice(["0s", "exponential(1s)", "15s"]),
-        "nextDownlinkRate": pick.choice(["nan bps", "uniform(50kbps, 20Mbps)"]),
-        "nextUplinkRate": pick.choice(["nan bps", "uniform(20kbps, 2Mbps)"]),
-        "nextRtt": pick.choice(["nan s", "uniform(20ms, 1s)"]),
-        "outageAtChange": pick.choice(["0s", "50ms"]),
-        "pauseAtChange": pick.choice(["0s", "exponential(200ms)"]),
-    }
-    return {
-        **{f"*.satellite.schedule.{name}": value for name, value in schedule.items()},
-        "*.satellite.*.burstStart": pick.choice([0, 0.01]),
-        "*.satellite.*.burstEnd": 0.3,
-        "*.satellite.*.burstStep": pick.choice(["0s", "20ms"]),
-        "*.uplinkBuffer": pick.choice([-1, 5]),
-    }
-
-
-def scenario(seed):
-    """The settings, and the bytes that they must deliver. Each variant comes up in turn."""
-    pick = random.Random(seed)
-
-    def chance(share):
-        return pick.random() < share
-
-    mss = pick.choice([200, 536, 1460, 4000])
-    flows = pick.choice([1, 1, 2, 4])
-    settings = {
-        "*.server[*].tcp.variant": f'"{VARIANTS[seed % len(VARIANTS)]}"',
-        "*.split": seed // len(VARIANTS) % 2 == 1,
-        "*.gateway.*.tcp.variant": f'"{VARIANTS[(7 * seed + 3) % len(VARIANTS)]}"',
-        "*.gateway.bufferSize": f"{pick.choice([1000, 20000, 500000])}B",
-        "*.flows": flows,
-        "*.downlinkRate": pick.choice(["128kbps", "2Mbps", "50Mbps"]),
-        "*.uplinkRate": pick.choice(["32kbps", "2Mbps"]),
-        "*.rtt": pick.choice(["10ms", "250ms", "600ms", "1400ms"]),
-        "*.gatewayBuffer": pick.choice([2, 10, 100, 10000]),
-        "*.satellite.*.packetErrorRate": pick.choice([0, 0.005, 0.03, 0.12]),
-        "*.satellite.*.delayedPackets": pick.sample(range(1, 400), pick.choice([0, 5, 60])),
-        "*.satellite.*.extraDelay": pick.choice(["5ms", "200ms", "3s"]),
-        "*.satellite.*.outageStart": f"{pick.uniform(0, 8)}s",
-        "*.satellite.*.outageDuration": pick.choice(["0s", "0s", "0.5s", "40s"]),
-        "**.tcp.mss": mss,
-        "**.tcp.initialSequenceNumber": pick.choice([-1, 2**32 - pick.randrange(1, 50 * mss)]),
-        "**.tcp.delayedAcksEnabled": chance(0.5),
-        "**.tcp.sackSupport": chance(0.7),
-        "**.tcp.timestampSupport": chance(0.3),
-        "**.tcp.limitedTransmitEnabled": chance(0.7),
-        "**.tcp.nagleEnabled": chance(0.2),
-        "**.tcp.pacing": chance(0.3),
-        "**.tcp.renoClassicRecovery": chance(0.5),
-        "**.tcp.retransmissionLimit": 100,
-        "*.client[*].tcp.advertisedWindow": pick.choice([mss, 5 * mss + 17, 65535, 10**6]),
-        "*.client[*].tcp.useDataNotification": chance(0.3),
-        "**.readInterval": pick.choice(["0s", "50ms", "2s"]),
-        "**.requestSize": f"{pick.choice([100, 100, 20 * mss])}B",
-        "**.halfCloses": chance(0.3),
-        "sim-time-limit": "500000s",
-    }
-    if (seed + seed // len(VARIANTS)) % 3:  # the rest keep the plain engine on a steady link
-        settings |= options(pick) | changing_link(pick)
-    if chance(0.3):
-        web = {"*.client[*].app[0].typename": '"WebClient"', "**.duration": "40s"}
-        objects = {"**.pipelining": chance(0.7), "**.objectCount": 4}
-        return settings | web | objects, flows * 2 * (10710 + 4 * 7758)
-    size = pick.choice([1, mss]) if chance(0.15) else pick.randrange(1, 400 * mss)
-    return settings | {"**.fileSize": f"{size}B"}, flows * size
-
-
-def test_every_byte_arrives_once_and_nothing_stalls(sanitized, tmp_path, seed):
-    settings, size = scenario(seed)
-    run = simulate_in(tmp_path / "run", sanitized, settings=settings, seed=seed)
+@pytest.mark.parametrize("program", ["embedded", "sanitized"])
+def test_every_byte_arrives_once_and_nothing_stalls(request, tmp_path, program, scenario_seed):
+    settings, size = scenario(scenario_seed)
+    simulator = request.getfixturevalue(program)
+    run = simulate_in(tmp_path / "run", simulator, settings=settings, seed=scenario_seed)
     assert (run["finished"], run["delivered"]) == (1, size), settings
 
 

@@ -174,8 +174,14 @@ def test_ack_waits_for_one_upload_frame_at_most_if_acks_go_first(simulate):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"*.ackFiltering": True, "*.nodes": '"Inet"'}, "need lean nodes"),
-        ({"*.snoop": True, "*.nodes": '"Inet"'}, "need lean nodes"),
+        *(
+            pytest.param(
+                {remedy: True, "*.nodes": '"Inet"'},
+                "need lean nodes",
+                marks=pytest.mark.omnetpp_only,
+            )
+            for remedy in ("*.ackFiltering", "*.snoop")
+        ),
         ({"*.snoop": True, "*.arqRetries": 1}, "choose one"),
         ({"**.useRackTlp": True, "**.useFack": True}, "choose one"),
         ({"**.fecCodeRate": 0.1}, "at least 0.25"),

@@ -16,7 +16,7 @@ def assert_complete(run):
     assert run["delivered"] == SIZE
 
 
-@pytest.fixture(params=["plain", "stock-receiver"])
+@pytest.fixture(params=["plain", pytest.param("stock-receiver", marks=pytest.mark.omnetpp_only)])
 def config(request):
     return request.param
 

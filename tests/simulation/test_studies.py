@@ -8,6 +8,14 @@ from sattcp import reference, studies, tidy
 from sattcp.simulator import SCALAR_FILE, Setup
 
 STUDIES = studies.all_studies()
+ADDED_SINCE_0_1 = [
+    "spurious_timeouts",
+    "mean_rtt",
+    "max_rtt",
+    "uplink_queue_drops",
+    "uplink_queueing_delay",
+    "max_uplink_queueing_delay",
+]
 
 
 def runs_of(simulator, name):
@@ -25,6 +33,8 @@ def test_stored_results_are_complete_and_current(simulator, tmp_path, name):
     fresh = tidy.read_scalars([tmp_path / SCALAR_FILE])
     fresh = fresh.astype(stored.dtypes[fresh.columns].to_dict())
     both = fresh.merge(stored, on=[name for name in fresh if name != "value"], how="left")
+    if "simulator" not in reference.provenance(name):  # stored by release 0.1
+        both = both[~both["metric"].isin(ADDED_SINCE_0_1)]
     pd.testing.assert_series_equal(both["value_x"], both["value_y"], check_names=False, rtol=1e-6)
 
 

@@ -61,7 +61,9 @@ def test_window_scaling_needs_both_ends(simulate):
     assert largest_flight(simulate("sack", unscaled)) == 65535 // MSS * MSS
 
 
-@pytest.mark.parametrize("config", ["plain", "stock-receiver"])
+@pytest.mark.parametrize(
+    "config", ["plain", pytest.param("stock-receiver", marks=pytest.mark.omnetpp_only)]
+)
 def test_timestamps_take_12_bytes_and_time_a_retransmission(simulate, config):
     settings = {
         "**.tcp.timestampSupport": True,
@@ -134,6 +136,7 @@ def test_adalr_with_its_mechanisms_off_is_the_standard(simulate, name):
     assert simulate(f"adalr-{name}", lossy, config="thesis-path").metrics != standard
 
 
+@pytest.mark.omnetpp_only
 def test_stock_sender_reaches_our_receiver(simulate):
     run = simulate(None, {"*.packetErrorRate": 0.02}, config="stock-sender")
     assert (run["finished"], run["delivered"]) == (1, 200 * MSS)
@@ -141,6 +144,7 @@ def test_stock_sender_reaches_our_receiver(simulate):
 
 
 @pytest.mark.parametrize("name", ["TcpSack", "TcpNewReno", "TcpAdalr", "TcpAdalrNewReno"])
+@pytest.mark.omnetpp_only
 def test_plain_standard_hosts_echo_over_a_lossy_link(simulate, simulator, name):
     folders = [project.NED, simulator.installation.inet / "src", HERE / "simulation"]
     settings = {
@@ -156,18 +160,23 @@ def test_plain_standard_hosts_echo_over_a_lossy_link(simulate, simulator, name):
     ("settings", "message"),
     [
         ({"**.tcp.variant": '"sak"'}, 'Unknown variant "sak"; the variants are newreno, sack'),
-        ({"**.tcp.tcpAlgorithmClass": '"TcpTahoe"'}, "not a registered subclass"),
+        pytest.param(
+            {"**.tcp.tcpAlgorithmClass": '"TcpTahoe"'},
+            "not a registered subclass",
+            marks=pytest.mark.omnetpp_only,
+        ),
         ({"**.tcp.rttGain": 2}, "rttGain is 2, but must be above 0 and at most 1"),
         ({"**.tcp.ecnWillingness": True}, "ECN"),
         ({"*.bitErrorRate": 2}, "bitErrorRate is 2, but must be at least 0 and at most 1"),
         ({"**.adalrRetransmissionBurst": 0, "**.tcp.variant": '"adalr-sack"'}, "at least 1"),
-        (
+        pytest.param(
             {
                 "*.nodes": '"Inet"',
                 "**.tcp.typename": '"Tcp"',
                 "**.tcp.tcpAlgorithmClass": '"sattcp::TcpAdalr"',
             },
             "runs in SatTcp only",
+            marks=pytest.mark.omnetpp_only,
         ),
     ],
 )

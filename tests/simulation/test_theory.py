@@ -133,6 +133,7 @@ def test_dumbbell_flows_have_their_round_trips(simulate):
         ("fairness", {}),
     ],
 )
+@pytest.mark.omnetpp_only
 def test_lean_nodes_give_the_results_of_inets_nodes(simulate, config, settings):
     settings = {**settings, "**.fileSize": "3MB"}
     lean, inet = (
@@ -141,5 +142,5 @@ def test_lean_nodes_give_the_results_of_inets_nodes(simulate, config, settings):
         ).metrics
         for nodes in ('"Lean"', '"Inet"')
     )
-    assert inet.keys() == lean.keys() - {"queueing_delay", "max_queueing_delay"}
+    assert inet.keys() == {name for name in lean if not name.endswith("queueing_delay")}
     assert inet == pytest.approx({name: lean[name] for name in inet}, rel=1e-9)

@@ -38,7 +38,7 @@ PartitionName=closed Nodes=localhost State=DOWN
 
 
 @pytest.fixture(scope="session", autouse=True)
-def cluster(simulator):
+def cluster(omnetpp):
     if [name for _, name in socket.if_nameindex() if not name.startswith(("tunl", "sit"))] != [
         "lo"
     ]:

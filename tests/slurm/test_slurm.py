@@ -42,6 +42,14 @@ def test_results_equal_the_local_ones_and_arrays_respect_their_limit(campaign, t
     assert more.stdout.endswith("16 run, 8 reused, 0 failed\n")
 
 
+def test_embedded_runner_works_on_the_cluster_too(campaign, tmp_path):
+    done = command(*campaign, "--simulator", "embedded")
+    assert done.stdout.endswith("4 run, 0 reused, 0 failed\n"), done.stderr
+    command("run", campaign[1], "--results", tmp_path / "local")
+    local, remote = (sattcp.load(folder / "mine") for folder in (tmp_path / "local", campaign[-1]))
+    pd.testing.assert_frame_equal(local, remote)
+
+
 def test_same_command_after_logging_out_submits_nothing_twice(campaign):
     submit_and_log_out(campaign, "--account", "lab", "--time", "01:30:00", "--mem", "512MiB")
     assert slurm("squeue", "--noheader", "--format=%P %a %l %m").split() == [

@@ -17,6 +17,7 @@ from sattcp.errors import SattcpError
 
 from soak import physics
 
+MOST_SEGMENTS = 10_000_000  # the largest download has 6,000
 WATCHED = {
     "**.checkContent": "true",
     "*.meter.sampleInterval": "2s",
@@ -30,12 +31,16 @@ def _simulator(sanitized):
     return EmbeddedSimulator(build.runner_file(sanitized=sanitized), with_vectors=True)
 
 
-def transfer(seed, sanitized=False, overrides=None):
+def transfer(seed, sanitized=False):
     with tempfile.TemporaryDirectory() as folder:
-        config = read_config(random_links.setup(seed, Path(folder)).with_overrides(WATCHED | (overrides or {})))
+        config = read_config(random_links.setup(seed, Path(folder)).with_overrides(WATCHED))
         entries = config.entries(config.runs[0])
-        run = _simulator(sanitized).simulate(entries, seed)
-    return physics.Transfer(*random_links.question(seed), _simulator(sanitized).blueprint(entries).network, run)
+        for run in _simulator(sanitized).steps(entries, seed):
+            if run.census()["sent"] > MOST_SEGMENTS:
+                raise SattcpError(f"it runs away: {run.census()} after {run.seconds()} s")
+    return physics.Transfer(
+        *random_links.question(seed), _simulator(sanitized).blueprint(entries).network, run
+    )
 
 
 def faults(seed, sanitized=False):
@@ -49,8 +54,12 @@ def faults(seed, sanitized=False):
 
 def _restart_under_sanitizers():
     """Their runtime must be loaded before Python is, and the C++ library before it looks for it."""
-    linked = subprocess.run(["ldd", build.runner_file(sanitized=True)], capture_output=True, text=True, check=True)
-    first = [line.split()[2] for line in linked.stdout.splitlines() if "asan" in line or "stdc++" in line]
+    linked = subprocess.run(
+        ["ldd", build.runner_file(sanitized=True)], capture_output=True, text=True, check=True
+    )
+    first = [
+        line.split()[2] for line in linked.stdout.splitlines() if "asan" in line or "stdc++" in line
+    ]
     settings = {"LD_PRELOAD": " ".join(first), "ASAN_OPTIONS": "detect_leaks=0:abort_on_error=1"}
     os.execve(sys.executable, [sys.executable, "-m", "soak", *sys.argv[1:]], os.environ | settings)
 

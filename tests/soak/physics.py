@@ -1,4 +1,4 @@
-"""What any transfer must obey, whatever the variant. Each law yields the ways in which it is broken."""
+"""What any transfer must obey, whatever the variant. Each law yields its breaches."""
 
 import math
 from dataclasses import dataclass
@@ -34,7 +34,13 @@ class Transfer:
         self.rtt = self._span("rtt", "nextRtt", "rtt_ms", 1e-3)
         self.flows = scenario.flows or 1
         self.frame_bits = 8 * (self.tcp("mss") + HEADERS + MOST_OPTIONS)
-        self.code_rate = 63 / 255 if "adaptive-fec" in self.options else 223 / 255 if "fec" in self.options else 1
+        self.code_rate = (
+            63 / 255
+            if "adaptive-fec" in self.options
+            else 223 / 255
+            if "fec" in self.options
+            else 1
+        )
         self.losses = self.census["dropped"] + self.census["corrupted"] + self["discarded_segments"]
 
     def __getitem__(self, metric):
@@ -47,7 +53,12 @@ class Transfer:
         return self._tcp.value(name).number
 
     def recorded(self, statistic):
-        return [v for _, name, _, _, values in self.vectors if name == f"{statistic}:vector" for v in values]
+        return [
+            v
+            for _, name, _, _, values in self.vectors
+            if name == f"{statistic}:vector"
+            for v in values
+        ]
 
     @property
     def pause(self):
@@ -110,7 +121,10 @@ def no_packet_vanishes(run):
     ends = ("received", "dropped", "filtered", "corrupted", "under_way")
     if count["sent"] + count["resent"] != sum(count[end] for end in ends):
         yield f"the packets do not add up: {count}"
-    if (run["queue_drops"] + run["uplink_queue_drops"], run["corrupted_packets"]) != (count["dropped"], count["corrupted"]):
+    if (run["queue_drops"] + run["uplink_queue_drops"], run["corrupted_packets"]) != (
+        count["dropped"],
+        count["corrupted"],
+    ):
         yield f"the meter's losses are not the network's: {count}"
 
 
@@ -141,12 +155,17 @@ def nothing_is_resent_without_a_cause(run):
     under_way = run.census["under_way"] > 0 and not (run["finished"] and run.scenario.size)
     if run["retransmissions"] and _longest_round_trip(run) < patience and not under_way:
         yield f"{run['retransmissions']} retransmissions, with no loss and no long delay"
-    if run["finished"] and run.scenario.size and not run.scenario.uploads and run["spurious_timeouts"] != run["timeouts"]:
-        yield f"nothing was lost, yet {run['spurious_timeouts']} of {run['timeouts']} timeouts were spurious"
+    if (
+        run["finished"]
+        and run.scenario.size
+        and not run.scenario.uploads
+        and run["spurious_timeouts"] != run["timeouts"]
+    ):
+        yield f"no loss, yet {run['spurious_timeouts']} of {run['timeouts']} timeouts are spurious"
 
 
 def it_takes_no_longer_than_reno_must(run):
-    """Linear growth from one segment moves n segments in sqrt(4n) round trips under delayed ACKs."""
+    """Under delayed ACKs, linear growth moves n segments in sqrt(4n) round trips."""
     if run.scenario.duration:
         bound = run.scenario.duration + run.network("startSpread")
     else:

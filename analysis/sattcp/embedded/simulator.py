@@ -4,7 +4,7 @@ import functools
 import hashlib
 import importlib.util
 import threading
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -91,19 +91,20 @@ class EmbeddedSimulator:
             self._make(config, run.number, file := folder / f"{run.number}.sca")
             yield file
 
-    def simulate(self, entries: Sequence[ini.Entry], seed: int) -> Any:
-        """The compiled runner's run, after its end."""
+    def steps(self, entries: Sequence[ini.Entry], seed: int) -> Iterator[Any]:
+        """The compiled runner's run: ten times a second while it lasts, and once after its end."""
         blueprint = self.blueprint(entries)
         try:
             run = _load(self.library).Run(blueprint.compiled, seed)
             while run.advance(_SECONDS_PER_STEP):
                 progress.report(run.progress())
+                yield run
         except MemoryError:
             run = None  # which frees what it took
             raise OutOfMemoryError from None
         except (RuntimeError, ValueError) as error:
             raise SattcpError(str(error)) from error
-        return run
+        yield run
 
     def _make(self, config: ini.Config, number: int, file: Path) -> None:
         if number >= len(config.runs):
@@ -113,7 +114,7 @@ class EmbeddedSimulator:
         seed = int(
             values.quantity(expressions.constant(_seed_entry(entries) or str(number))).number
         )
-        run = self.simulate(entries, seed % 2**32)
+        *_, run = self.steps(entries, seed % 2**32)
         header = result_files.Header(
             config.name,
             self.blueprint(entries).name,

@@ -1,0 +1,28 @@
+"""Times one run of the embedded runner, and prints what the peers do. It takes ini settings as JSON."""
+
+import json
+import sys
+import time
+
+from sattcp import project
+from sattcp.embedded.ini import Config
+from sattcp.embedded.simulator import EmbeddedSimulator
+
+
+def main(overrides: dict[str, str]) -> None:
+    simulator = EmbeddedSimulator.ready()
+    config = Config(project.INI / "compare.ini", "General", overrides)
+    entries = config.entries(config.runs[0])
+    simulator.blueprint(entries)
+    import psutil  # noqa: F401  # a long run would load it while it is being timed
+
+    started = time.perf_counter()
+    *_, run = simulator.steps(entries, int(overrides["seed-set"]))
+    print("seconds", time.perf_counter() - started)
+    for module, name, value, _ in run.finish():
+        if module == "meter":
+            print(name, value)
+
+
+if __name__ == "__main__":
+    main(json.loads(sys.argv[1]))

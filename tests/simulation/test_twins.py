@@ -1,0 +1,133 @@
+"""The same seed gives the same run on the embedded runner as on OMNeT++."""
+
+import dataclasses
+import json
+import math
+import re
+
+import pandas as pd
+import pytest
+import random_links
+import twins
+from sattcp import cli_compare, options, scave, studies, tidy, variants
+from sattcp.embedded import expressions
+from sattcp.embedded.simulator import read_config
+from sattcp.embedded.values import Quantity, Random
+from sattcp.scenario import Scenario
+from sattcp.simulator import SCALAR_FILE, VECTOR_FILE, Run
+from support import setup_of
+
+STORED = json.loads(twins.STORED.read_text())
+STUDIES = studies.all_studies()
+
+
+@pytest.mark.parametrize("kind", twins.KINDS)
+def test_random_scenario_gives_the_same_run(embedded, omnetpp, tmp_path, kind, scenario_seed):
+    found = []
+    for simulator in (embedded, omnetpp):
+        (tmp_path / simulator.name).mkdir()
+        found.append(twins.results(simulator, kind, scenario_seed, tmp_path / simulator.name))
+    twins.assert_same(found[0], {name: value for name, (value, _) in found[1].items()})
+
+
+@pytest.mark.parametrize("key", STORED)
+def test_embedded_runner_gives_omnetpps_stored_results(embedded, tmp_path, key):
+    """After a deliberate change to the models, `python tests/twins.py` stores them anew."""
+    kind, seed = key.split()
+    twins.assert_same(
+        twins.whole_run(twins.results(embedded, kind, int(seed), tmp_path)), STORED[key]
+    )
+
+
+def test_stored_scenarios_draw_on_every_flag_variant_and_option():
+    senders, scenarios = zip(*map(random_links.question, range(twins.STORED_SEEDS)), strict=True)
+    fields = {field.name for field in dataclasses.fields(Scenario)}
+    flags = {parameter.name for parameter in cli_compare.compare.params}
+    assert flags - fields == {"names", "seeds", "jobs", "wanted", "pcap", "as_csv"}
+    assert {name for name in fields if any(getattr(each, name) for each in scenarios)} == fields
+    words = {word for sender in senders for word in sender.split("+")}
+    assert words == {*variants.all_variants(), *options.OPTIONS}
+
+
+@pytest.mark.parametrize("preset", studies.presets())
+def test_preset_gives_the_same_run(embedded, omnetpp, tmp_path, preset):
+    setup = Scenario(preset, size=3_000_000).setup(options.settings("cubic"))
+    tables = []
+    for simulator in (embedded, omnetpp):
+        simulator.execute(Run(setup, 0, "", 0), tmp_path)
+        tables.append(tidy.read_scalars([tmp_path / SCALAR_FILE]))
+    pd.testing.assert_frame_equal(*tables, rtol=1e-9)
+
+
+@pytest.mark.parametrize("name", STUDIES)
+def test_study_has_the_same_runs(embedded, omnetpp, name):
+    ours, theirs = (
+        [
+            (run.number, run.variables, run.seed)
+            for run in simulator.list_runs(STUDIES[name].setup())
+        ]
+        for simulator in (embedded, omnetpp)
+    )
+    assert ours == theirs
+
+
+def _modules(module):
+    yield module
+    for child in module.children.values():
+        yield from _modules(child)
+
+
+@pytest.mark.parametrize(
+    "setup",
+    [
+        Scenario("leo", flows=2, uploads=1, pep="hybla", per=0.01, burst=3).setup(
+            options.settings("sack+arq+fec")
+        ),
+        setup_of({"*.snoop": True, "*.client[*].app[0].typename": '"WebClient"'}, "bulk"),
+        *(
+            STUDIES[name].setup()
+            for name in ("friendliness", "proactive-errors", "split-errors", "aliad-loss")
+        ),
+    ],
+    ids=lambda setup: setup.config,
+)
+def test_every_parameter_has_the_value_that_omnetpp_gives_it(embedded, omnetpp, tmp_path, setup):
+    """That includes the defaults of INET's Tcp, of which the embedded runner has a copy."""
+    recording = setup.with_overrides({"**.param-recording": "true", "sim-time-limit": "0s"})
+    omnetpp.execute(Run(recording, 0, "", 0), tmp_path)
+    lines = re.findall(r"^par (\S+) (\w+) (.*)$", (tmp_path / SCALAR_FILE).read_text(), re.M)
+    theirs = {
+        (path, name): json.loads(text) if text[0] == '"' else text for path, name, text in lines
+    }
+    config = read_config(setup)
+    compared = 0
+    for module in _modules(embedded.blueprint(config.entries(config.runs[0])).network):
+        for name, declared in module.type.declarations.items():
+            if declared.is_volatile or isinstance(ours := module.value(name), Random):
+                continue
+            expected = expressions.constant(theirs[module.path, name])
+            if isinstance(ours, Quantity):
+                ours, expected = ours.number, pytest.approx(expected.to(declared.unit), rel=1e-5)
+            assert ours == expected or (isinstance(ours, float) and math.isnan(ours)), (
+                module.path,
+                name,
+            )
+            compared += 1
+    assert compared > 300
+
+
+def test_scave_reads_the_embedded_runners_files(embedded, omnetpp, tmp_path, monkeypatch):
+    setup = (
+        STUDIES["demo"].setup().with_overrides({"*.meter.sampleInterval": "20s", "*.flows": "2"})
+    )
+    embedded.execute(Run(setup, 7, "", 0), tmp_path)
+
+    def read():
+        return tidy.read_scalars([tmp_path / SCALAR_FILE]), tidy.read_series(
+            [tmp_path / VECTOR_FILE]
+        )
+
+    own = read()
+    monkeypatch.setattr(tidy, "read_raw", scave.read)
+    for ours, scaves in zip(own, read(), strict=True):
+        pd.testing.assert_frame_equal(ours, scaves)

@@ -1,0 +1,74 @@
+"""The runs on which the two simulators are held to one another.
+
+`python tests/twins.py` stores OMNeT++'s results of them, for machines that lack it.
+"""
+
+import json
+import tempfile
+from pathlib import Path
+
+import pytest
+import random_links
+import random_settings
+from sattcp import result_files, tidy
+from sattcp.simulator import SCALAR_FILE, VECTOR_FILE, Run, Simulator
+from support import HERE, setup_of
+
+STORED = HERE / "simulation" / "twins.json"
+STORED_SEEDS = 64
+KINDS = ("flags", "settings")
+
+
+def results(simulator, kind, seed, folder):
+    """Each scalar's value and unit, and two weighted sums of each time series."""
+    setup = (
+        random_links.setup(seed, folder)
+        if kind == "flags"
+        else setup_of(random_settings.scenario(seed)[0], "unrecorded")
+    )
+    setup = setup.with_overrides({"seed-set": str(seed), "*.meter.sampleInterval": "3s"})
+    simulator.execute(Run(setup, 0, "", 0), folder)
+    found = {
+        f"{module.partition('.')[2]} {name}": (value, unit)
+        for module, name, value, unit in result_files.scalars(folder / SCALAR_FILE)
+    }
+    if (folder / VECTOR_FILE).exists():
+        raw = tidy.read_raw([folder / VECTOR_FILE], "type =~ vector")
+        for row in raw[raw["type"] == "vector"].itertuples() if len(raw) else ():
+            moment = sum(
+                time * value for time, value in zip(row.vectime, row.vecvalue, strict=True)
+            )
+            found |= {
+                f"{row.name} sum": (sum(row.vecvalue), ""),
+                f"{row.name} moment": (moment, ""),
+            }
+    return found
+
+
+def assert_same(ours, reference):
+    """Counts are equal, and the rest is within a millionth."""
+    assert ours.keys() == reference.keys()
+    for name, (value, unit) in ours.items():
+        exact = unit in ("count", "B")
+        assert value == (reference[name] if exact else pytest.approx(reference[name], rel=1e-6)), (
+            name
+        )
+
+
+def whole_run(found):
+    return {name: each for name, each in found.items() if name.startswith("meter ")}
+
+
+def _store():
+    simulator, lines = Simulator.ready(), []
+    for kind in KINDS:
+        for seed in range(STORED_SEEDS):
+            with tempfile.TemporaryDirectory() as folder:
+                found = whole_run(results(simulator, kind, seed, Path(folder)))
+            values = {name: value for name, (value, _) in found.items()}
+            lines.append(f'"{kind} {seed}": {json.dumps(values)}')
+    STORED.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+
+if __name__ == "__main__":
+    _store()
