@@ -5,7 +5,7 @@ import statistics
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sattcp import metrics
 
@@ -45,16 +45,19 @@ class Estimate(NamedTuple):
     n: int
 
 
-def estimate(values: Sequence[float], confidence: float = CONFIDENCE) -> Estimate:
-    """The mean and its Student-t interval. What too few values cannot give is NaN."""
-    mean = statistics.fmean(values) if values else math.nan
-    if len(values) < 2:
-        return Estimate(mean, math.nan, math.nan, len(values))
+def t_quantile(count: Any, confidence: float = CONFIDENCE) -> Any:
+    """Half the interval of a mean, in standard errors. `count` is a number, or an array of them."""
     from scipy.special import stdtrit
 
-    quantile = float(stdtrit(len(values) - 1, (1 + confidence) / 2))
-    half = quantile * statistics.stdev(values) / math.sqrt(len(values))
-    return Estimate(mean, mean - half, mean + half, len(values))
+    return stdtrit(count - 1, (1 + confidence) / 2)
+
+
+def estimate(values: Sequence[float]) -> Estimate:
+    """What too few values cannot give is NaN."""
+    count = len(values)
+    mean = statistics.fmean(values) if count else math.nan
+    half = t_quantile(count) * statistics.stdev(values) / count**0.5 if count > 1 else math.nan
+    return Estimate(mean, mean - half, mean + half, count)
 
 
 def by_point(runs: Iterable[RunValues]) -> dict[Point, list[RunValues]]:

@@ -4,9 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
-import numpy.typing as npt
 import pandas as pd
-import scipy.special
 
 from sattcp import metrics, overview, tidy, variants
 
@@ -15,12 +13,11 @@ CONFIDENCE = overview.CONFIDENCE
 
 def interval(values: Iterable[float], confidence: float = CONFIDENCE) -> tuple[float, float]:
     """The interval of the mean. Fewer than two values have none, which is a pair of NaNs."""
-    result = overview.estimate([float(value) for value in values], confidence)
-    return result.ci_low, result.ci_high
-
-
-def _quantile(count: "pd.Series[int]", confidence: float) -> npt.NDArray[np.float64]:
-    return np.asarray(scipy.special.stdtrit(count - 1, (1 + confidence) / 2))
+    sample = np.fromiter(values, float)
+    if len(sample) < 2:
+        return np.nan, np.nan
+    half = overview.t_quantile(len(sample), confidence) * sample.std(ddof=1) / np.sqrt(len(sample))
+    return float(sample.mean() - half), float(sample.mean() + half)
 
 
 def _point_columns(table: pd.DataFrame) -> list[str]:
@@ -36,7 +33,9 @@ def summarize(table: pd.DataFrame, confidence: float = CONFIDENCE) -> pd.DataFra
     point = _point_columns(table)
     groups = table.groupby([*point, "metric", "unit"], dropna=False, sort=False)["value"]
     summary = groups.agg(mean="mean", std="std", n="count").reset_index()
-    half = _quantile(summary["n"], confidence) * summary.pop("std") / np.sqrt(summary["n"])
+    half = (
+        overview.t_quantile(summary["n"], confidence) * summary.pop("std") / np.sqrt(summary["n"])
+    )
     summary["ci_low"] = summary["mean"] - half
     summary["ci_high"] = summary["mean"] + half
     runs = table.groupby(point, dropna=False, sort=False)["seed"].nunique().rename("runs")

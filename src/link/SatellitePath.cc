@@ -51,19 +51,26 @@ SatellitePath::Timing SatellitePath::timeFrame(std::int64_t frameBits, Time star
             "At ", start.seconds(),
             " s the RTT is less than the terrestrial links take; lower terrestrialDelay");
     lastArrival = std::max(lastArrival, start + duration + delay);
+    if (followsArrivals) {
+        forgetArrived(start);
+        inFlight.pushBack({start, start + duration, lastArrival + hops.down});
+    }
     return {duration, lastArrival - start - duration};
 }
 
-// Frames keep their order, so nothing arrives before all that was sent in earlier steps.
-Time SatellitePath::arrivedUntil(Time known, Time now) const
+Time SatellitePath::arrivedUntil(Time now)
 {
-    for (;;) {
-        const Time sent = now - hops.up - hops.down - schedule->extraDelay(known);
-        const Time end = schedule->endOfStepAt(known);
-        if (sent < end)
-            return std::max(known, sent);
-        known = end;
-    }
+    forgetArrived(now);
+    Time until = now - hops.up - hops.down - schedule->extraDelay(now);
+    if (!inFlight.empty())
+        until = std::min(until, inFlight.front().start);
+    return lastArrivedEnd = std::max(lastArrivedEnd, until);
+}
+
+void SatellitePath::forgetArrived(Time now)
+{
+    for (; !inFlight.empty() && inFlight.front().arrival <= now; inFlight.popFront())
+        lastArrivedEnd = std::max(lastArrivedEnd, inFlight.front().end);
 }
 
 FaultScript::Verdict SatellitePath::judge(std::int64_t frameBits, const Segment *segment,

@@ -5,6 +5,7 @@
 #include "link/Fec.h"
 #include "link/FrameErrors.h"
 #include "link/Schedule.h"
+#include "wire/Ring.h"
 
 namespace sattcp {
 
@@ -43,7 +44,7 @@ class SatellitePath {
 
     bool varies() const { return schedule != nullptr; }
 
-    // These two are for a path that varies.
+    // The rest is for a path that varies.
 
     /// In bits, before any coding.
     double capacity(Time start, Time end) const
@@ -51,11 +52,19 @@ class SatellitePath {
         return schedule->capacity(direction, hops.rate, start, end);
     }
 
-    /// Until when what was sent has arrived by `now`. `known` is the answer for an earlier moment.
-    Time arrivedUntil(Time known, Time now) const;
+    /// A moment such that the frames sent before it have arrived by `now`, and no others have.
+    Time arrivedUntil(Time now);
+    bool followsArrivals = false; ///< which arrivedUntil() needs from the start
 
   private:
+    struct Flight {
+        Time start;
+        Time end;
+        Time arrival;
+    };
+
     bool hasRandomError(double bits, Time sentAt);
+    void forgetArrived(Time now);
 
     const Parameters& parameters;
     Direction direction;
@@ -67,6 +76,8 @@ class SatellitePath {
     Hops hops;
     Time roundTrip; ///< between the ground stations
     Time lastArrival;
+    Ring<Flight> inFlight;
+    Time lastArrivedEnd;
 
     // The last power, since most frames have one size.
     double knownExponent = 0;

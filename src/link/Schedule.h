@@ -21,9 +21,6 @@ class Schedule {
 
     const LinkStep& at(Time time) { return steps[indexAt(time)]; }
 
-    /// When the step that holds at `time` ends.
-    Time endOfStepAt(Time time) { return endOf(indexAt(time)); }
-
     /// How much longer than usual one way takes.
     Time extraDelay(Time time)
     {

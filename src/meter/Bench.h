@@ -26,8 +26,8 @@ class Bench {
         int pairs = 0; ///< of a server and a client
         bool isSplit = false;
         bool linkRepairs = false;
-        double linkRate = 0;                 ///< of the bottleneck, as its channel has it
-        const SatellitePath *path = nullptr; ///< the bottleneck's, if its rate varies
+        double linkRate = 0;           ///< of the bottleneck, as its channel has it
+        SatellitePath *path = nullptr; ///< the bottleneck's, if its rate varies
     };
 
     /// Each site has at most one tap for a signal. The tap outlives the run.

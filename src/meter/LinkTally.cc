@@ -22,6 +22,12 @@ double LinkTally::meanRate(Time start, Time end) const
                         : layout.linkRate;
 }
 
+void LinkTally::startSampling() const
+{
+    if (variesRate())
+        layout.path->followsArrivals = true;
+}
+
 // What arrives was sent one delay earlier, at the rate of that time. A frame counts when its last
 // bit arrives, so the first of an interval may also have used link time of the interval before.
 double LinkTally::sampleUtilization(Time since)
@@ -29,8 +35,7 @@ double LinkTally::sampleUtilization(Time since)
     const double bits = received.sum - std::exchange(sampledBits, received.sum);
     double capacity = layout.linkRate * (bench.now() - since).seconds();
     if (variesRate()) {
-        const Time from =
-            std::exchange(sampledUntil, layout.path->arrivedUntil(sampledUntil, bench.now()));
+        const Time from = std::exchange(sampledUntil, layout.path->arrivedUntil(bench.now()));
         capacity = layout.path->capacity(from, sampledUntil);
     }
     const double borrowed = std::clamp(bits - capacity, 0.0, received.max);

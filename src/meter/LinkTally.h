@@ -16,6 +16,7 @@ class LinkTally {
     double meanRate(Time start, Time end) const;
     double receivedBits() const { return received.sum; }
 
+    void startSampling() const;
     /// Of what has arrived since the last call, which was at `since`.
     double sampleUtilization(Time since);
 

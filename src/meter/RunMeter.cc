@@ -129,6 +129,7 @@ void RunMeter::endSharing()
 
 void RunMeter::startSampling()
 {
+    link.startSampling();
     const double perSecond = 1 / sampleInterval.seconds();
     series.addGrowth("link_throughput", "bit/s", perSecond, [this] { return link.receivedBits(); });
     series.addLevel("utilization", "ratio",

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 
 import pytest
 import sattcp
@@ -19,8 +20,13 @@ def pip(*arguments):
 
 
 def use(site, *arguments, env=None):
-    where = {"PYTHONPATH": str(site / "packages"), "XDG_CACHE_HOME": str(site / "cache")}
-    done = command(*arguments, env=where | (env or {}), cwd=site)
+    """-S keeps Python from the hook by which the checkout is installed."""
+    path = os.pathsep.join([str(site / "packages"), sysconfig.get_path("purelib")])
+    environment = os.environ | {"PYTHONPATH": path, "XDG_CACHE_HOME": str(site / "cache")}
+    program = [sys.executable, "-S", site / "packages" / "bin" / "sattcp", *arguments]
+    done = subprocess.run(
+        program, env=environment | (env or {}), cwd=site, capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stderr
     return done
 
@@ -40,9 +46,9 @@ def test_installed_from_a_wheel_of_a_git_url_it_runs_on_either_simulator(tmp_pat
     alone = use(tmp_path, *scenario, env=bare)
     assert alone.stdout == command(*scenario).stdout
     assert "Building" not in alone.stderr and not (tmp_path / "cache").exists()
+    use(tmp_path, "run", "walkthrough", "--results", "own", env=bare)
     assert (
-        str(tmp_path / "packages")
-        in command("doctor", env={"PYTHONPATH": str(tmp_path / "packages")}).stdout
+        str(tmp_path / "packages") in (tmp_path / "own" / "walkthrough" / "seed=0.json").read_text()
     )
     if not installation.exists():
         return

@@ -17,7 +17,7 @@ EDGES = [
     ("--per", "100%", "101%", "--size 1"),
     ("--burst", "1", "0.99", "--size 1 --per 50%"),
     ("--burst", "1000000", "1000001", "--size 1 --per 1%"),
-    ("--outage", "1ms", "0.99ms", "--size 1 --every 2ms"),
+    ("--outage", "1ms", "0.99ms", "--size 1 --every 3.7ms"),
     ("--every", "1ms", "0.99ms", "--size 1"),
     ("--every", "500h", "501h", "--size 1 --outage 499h"),
     ("--buffer", "1", "0", "--size 1"),

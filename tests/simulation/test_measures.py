@@ -46,15 +46,20 @@ def test_timed_flow_without_a_handshake_is_unfinished(simulate, settings, split)
 @pytest.mark.parametrize(
     "flags",
     [
-        "--down 1M --up 100M",
-        "--preset thesis --up 100M --window 1GiB --set initialSsthresh=99999999",
-        "--down 1M --up 100M --pep sack",
+        "--down 1M",
+        "--down 1M --pep sack",
+        "--preset thesis --window 1GiB --set initialSsthresh=999999999",
     ],
 )
 def test_only_the_satellite_limits_an_upload(csv_of, flags):
-    """Each of its frames needs half an ACK, so a slow downlink takes its toll too."""
-    rows = csv_of(f"sack {flags} --uploads 1 --duration 20s --rtt 50ms --buffer 10 --up-buffer 400")
-    assert 50e6 < rows.loc[("sack", "upload_goodput"), "mean"] < 100e6 * 8 * MSS / FRAME_BITS
+    """It gets what it would behind terrestrial links that are far faster still."""
+    link = f"sack {flags} --up 100M --uploads 1 --duration 20s --rtt 50ms"
+    usual, ample = (
+        csv_of(f"{link} {more}").loc[("sack", "upload_goodput"), "mean"]
+        for more in ("", "--set terrestrialRate=10Gbps --set clientRate=10Gbps")
+    )
+    assert usual == pytest.approx(ample, rel=0.1)
+    assert 30e6 < usual < 100e6 * 8 * MSS / FRAME_BITS
 
 
 def test_only_the_satellite_limits_an_upload_over_a_trace(csv_of, tmp_path):
@@ -69,7 +74,7 @@ def test_only_the_satellite_limits_an_upload_over_a_trace(csv_of, tmp_path):
         ({DOWN + "lostSegments": [200]}, 1, 0),
         ({UP + "lostPackets": [3, 4, 5]}, 1, 0),
         ({DOWN + "lostPackets": [1]}, 1, 0),
-        ({DOWN + "delayedPackets": [202], DOWN + "extraDelay": "0.4s", "**.rtoMin": "1ms"}, 1, 1),
+        ({"**.schedule.firstChange": "2s", "**.pauseAtChange": "1.8s"}, 1, 1),
         ({"*.rtt": "2s", "**.rtoInitial": "0.5s"}, 2, 2),  # the SYN-ACK's, after 0.5 and 1.5 s
     ],
     ids=["lost", "acks-lost", "syn-ack-lost", "late", "syn-ack-late"],

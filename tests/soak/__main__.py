@@ -17,7 +17,8 @@ from sattcp.errors import SattcpError
 
 from soak import physics
 
-MOST_SEGMENTS = 10_000_000  # the largest download has 6,000
+# Uploads never end, and can starve a download. It is then judged as far as it has come.
+MOST_SEGMENTS = 2_000_000
 WATCHED = {
     "**.checkContent": "true",
     "*.meter.sampleInterval": "2s",
@@ -36,11 +37,10 @@ def transfer(seed, sanitized=False):
         config = read_config(random_links.setup(seed, Path(folder)).with_overrides(WATCHED))
         entries = config.entries(config.runs[0])
         for run in _simulator(sanitized).steps(entries, seed):
-            if run.census()["sent"] > MOST_SEGMENTS:
-                raise SattcpError(f"it runs away: {run.census()} after {run.seconds()} s")
-    return physics.Transfer(
-        *random_links.question(seed), _simulator(sanitized).blueprint(entries).network, run
-    )
+            if is_cut_short := run.census()["sent"] > MOST_SEGMENTS:
+                break
+    network = _simulator(sanitized).blueprint(entries).network
+    return physics.Transfer(*random_links.question(seed), network, run, is_cut_short)
 
 
 def faults(seed, sanitized=False):

@@ -19,7 +19,9 @@ class Span:
 class Transfer:
     """A run that has ended, and the limits of its path."""
 
-    def __init__(self, sender, scenario, network, run):
+    def __init__(self, sender, scenario, network, run, is_cut_short):
+        self.is_starved = is_cut_short and bool(scenario.uploads)
+        self.senders = {sender.partition("+")[0], scenario.pep}
         self.options = set(sender.split("+")[1:])
         self.scenario = scenario
         self.metrics = {name: value for module, name, value, _ in run.finish() if module == "meter"}
@@ -84,7 +86,7 @@ def every_byte_arrives(run):
     if run.scenario.size and run["finished"] and run["delivered"] != run.flows * run.scenario.size:
         yield f"{run['delivered']} bytes were delivered"
     gave_up = len(run.recorded("retransmissionTimeout")) >= run.tcp("retransmissionLimit")
-    if not run["finished"] and not gave_up and not run.scenario.duration:
+    if not run["finished"] and not (gave_up or run.scenario.duration or run.is_starved):
         yield "it did not finish, though nothing gave up"
     if run["finished"] and not run["handshake_time"]:
         yield "it finished without a handshake"
@@ -173,6 +175,8 @@ def it_takes_no_longer_than_reno_must(run):
         timeouts = len(run.recorded("retransmissionTimeout"))
         setbacks = run.losses + run["retransmissions"] + timeouts
         window = max(run.tcp("advertisedWindow") // run.tcp("mss"), 1)
+        if "vegas" in run.senders and run.tcp("maxAckSegments") > 2:
+            window = min(window, 2)  # it takes the receiver's wait for a queue, and never grows
         rounds = 8 + math.sqrt(4 * segments * (setbacks + 1)) + setbacks + segments / window
         rto = min(max([3 * 2.0 ** min(timeouts, 6), *run.recorded("rto")]), run.tcp("rtoMax")) + 0.2
         sending = 2 * run.flows * segments * run.frame_time(run.down)

@@ -44,7 +44,9 @@ def _read(
         raise SattcpError(f"cannot read {file}: {error.strerror}") from error
     # An indented line goes on with the one before, unless that is blank or a comment.
     lines = re.findall(r"^[ \t]*[^\s#].*(?:\n[ \t]+\S.*)*", content.replace("\\\n", ""), re.M)
-    for line in (_COMMENT.sub(r"\1", each).strip() for each in lines):
+    for line in (_COMMENT.sub(r"\1", each).rstrip() for each in lines):
+        if line[0].isspace():
+            raise SattcpError(f"{file}: `{line.split()[0]}` is indented, but continues no line")
         if match := re.fullmatch(r"include\s+(.+)", line):
             _read(file.parent / match[1], sections, section, depth + 1)
         elif match := re.fullmatch(r"\[\s*(?:Config\s+)?([\w@-]+)\s*\]", line):

@@ -108,7 +108,9 @@ class Module:
                 value = expressions.parse(source.assignment.expression)(source.scope)
                 self._values[name] = _checked(value, self.type.declarations[name])
             except NotCoveredError:
-                raise
+                if not isinstance(source.scope, Nameless):
+                    raise
+                raise NotCoveredError(f"{name} = {source.assignment.expression}") from None
             except (SattcpError, ArithmeticError, ValueError) as error:
                 raise SattcpError(f"{self.path}.{name}: {error}") from error
         return self._values[name]

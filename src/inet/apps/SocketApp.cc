@@ -13,7 +13,7 @@ void sendCommand(TcpSocket *socket, const char *name, TcpCommandCode code, int a
 {
     auto *command = new TcpCommand();
     command->setUserId(argument);
-    auto *request = new Request(name, code);
+    auto *request = new inet::Request(name, code);
     request->setControlInfo(command);
     socket->sendCommand(request);
 }

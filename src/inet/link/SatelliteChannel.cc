@@ -9,7 +9,7 @@ using namespace omnetpp;
 
 Define_Channel(SatelliteChannel);
 
-const SatellitePath *SatelliteChannel::varyingPath() const
+SatellitePath *SatelliteChannel::varyingPath() const
 {
     return transponder != nullptr && transponder->path().varies() ? &transponder->path() : nullptr;
 }

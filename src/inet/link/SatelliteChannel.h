@@ -15,7 +15,7 @@ class SatelliteChannel : public omnetpp::cDatarateChannel {
     void leadTo(Transponder *far) { transponder = far; }
 
     /// Null unless its rate varies.
-    const SatellitePath *varyingPath() const;
+    SatellitePath *varyingPath() const;
 
     Result processMessage(omnetpp::cMessage *message, const omnetpp::SendOptions& options,
                           omnetpp::simtime_t start) override;
