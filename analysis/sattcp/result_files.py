@@ -104,6 +104,7 @@ def rows(file: Path) -> Iterator[dict[str, Any]]:
         if kind == "run":
             item = {"runID": words[0]}
         elif kind in ("attr", "itervar"):
+            place: dict[str, Any]
             place = {key: item[key] for key in ("runID", "module", "name") if key in item}
             kind = "runattr" if kind == "attr" and "name" not in place else kind
             yield {**place, "type": kind, "attrname": words[0], "attrvalue": words[1]}

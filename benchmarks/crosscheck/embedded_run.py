@@ -1,4 +1,4 @@
-"""Times one run of the embedded runner, and prints what the peers do. It takes ini settings as JSON."""
+"""Times a run of the embedded runner, and prints as the peers do. Takes ini settings as JSON."""
 
 import json
 import sys

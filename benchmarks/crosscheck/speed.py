@@ -64,7 +64,7 @@ def _run_once(name: str, contender: Contender, work: Workload, patience: float) 
 def race(
     contenders: Mapping[str, Contender], keys: Sequence[str], repeats: int, patience: float
 ) -> Results:
-    """Each one's fastest run. All take turns, so that a slow spell hits no row more than another."""
+    """Each one's fastest run. All take turns, so that a slow spell hits every row alike."""
     runs: dict[str, dict[str, list[Result]]] = {
         key: {name: [] for name in WORKLOADS[key].contenders if name in contenders} for key in keys
     }
@@ -134,7 +134,8 @@ def _shortfalls(results: Results) -> Iterator[str]:
         if NS2 in row and (row[EMBEDDED].speedup(row[NS2]) or 0) < LEAST_LEAD_OVER_NS2:
             yield f"{key}: not shown to be {LEAST_LEAD_OVER_NS2} times as fast as ns-2"
         if (_growth(results, key, EMBEDDED) or 0) > MOST_GROWTH_PER_SEGMENT:
-            yield f"{key}: a segment costs over {MOST_GROWTH_PER_SEGMENT} times as much as in {WORKLOADS[key].base}"
+            base = WORKLOADS[key].base
+            yield f"{key}: a segment costs over {MOST_GROWTH_PER_SEGMENT} times that of {base}"
 
 
 def _command_table(repeats: int) -> str:
