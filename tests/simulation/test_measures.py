@@ -47,8 +47,9 @@ def test_timed_flow_without_a_handshake_is_unfinished(simulate, settings, split)
     "flags",
     [
         "--down 1M",
-        "--down 1M --pep sack",
-        "--preset thesis --window 1GiB --set initialSsthresh=999999999",
+        # The download shares the gateway's queue with the upload's ACKs.
+        "--down 1M --pep sack --buffer 50",
+        "--preset thesis --window 1GiB --set initialSsthresh=999999999 --buffer 20",
     ],
 )
 def test_only_the_satellite_limits_an_upload(csv_of, flags):
