@@ -87,6 +87,7 @@ lint: .venv/lint-extra out/googletest-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/python .ci/clang_tidy.py "$(GTEST)/include"
 
 # Needs GNU time. It compares with ns-2 and ns-3 where they are installed.

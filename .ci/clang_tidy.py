@@ -7,8 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import nanobind
-from sattcp import build, installation, project
+from sattcp import project
 from sattcp.errors import NotInstalledError
+from sattcp.toolchain import build, installation
 
 
 def _tidy(file: Path, flags: list[str]) -> bool:

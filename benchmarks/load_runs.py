@@ -9,9 +9,11 @@ from dataclasses import replace
 from pathlib import Path
 
 import sattcp
-from sattcp import scave, store, studies
-from sattcp.campaign import Campaign, LocalExecutor
-from sattcp.simulator import Simulator
+from sattcp.campaign.rounds import Campaign, LocalExecutor
+from sattcp.model import studies
+from sattcp.results import store
+from sattcp.toolchain import scave
+from sattcp.toolchain.opp_run import Simulator
 
 RUNS = 10_000
 

@@ -10,19 +10,12 @@ import sys
 from pathlib import Path
 
 import pandas as pd
-from sattcp import (
-    metrics,
-    plots,
-    project,
-    published,
-    reference,
-    scorecard,
-    stats,
-    studies,
-    study_results,
-    tables,
-    tidy,
-)
+from sattcp import project
+from sattcp.analysis import stats, tables
+from sattcp.figures import plots
+from sattcp.model import metrics, studies
+from sattcp.papers import published, scorecard
+from sattcp.results import bundled, study_results, tidy
 
 DOCS = project.ROOT / "docs"
 BLOCK = re.compile(
@@ -57,7 +50,7 @@ def _table(kind: str, arguments: list[str]) -> pd.DataFrame:
     """Arguments are names of metrics and conditions, and NAME=VALUE,... filters."""
     if kind == "scorecard":
         return scorecard.tally(scorecard.compute(study_results.open_results)).astype(str)
-    table = reference.load(arguments[0])
+    table = bundled.load(arguments[0])
     names = [word for word in arguments[1:] if "=" not in word]
     options = dict(word.split("=") for word in arguments[1:] if "=" in word)
     baseline = options.pop("baseline", None)
@@ -94,7 +87,7 @@ def _draw(pages: list[Path]) -> None:
     for study in studies.all_studies().values():
         if not any(name.startswith(f"{study.name}-") for name in wanted):
             continue
-        table, series = reference.load(study.name), reference.load_series(study.name)
+        table, series = bundled.load(study.name), bundled.load_series(study.name)
         for name, figure in plots.draw_all(study, table, series):
             if name in wanted:
                 (DOCS / "figures" / f"{name}.png").write_bytes(plots.as_png(figure))

@@ -1,7 +1,8 @@
 import pytest
-from sattcp import build, installation
-from sattcp.embedded.simulator import EmbeddedSimulator
-from sattcp.simulator import EMBEDDED, OMNETPP, Simulator
+from sattcp.toolchain import build, installation
+from sattcp.toolchain.embedded.simulator import EmbeddedSimulator
+from sattcp.toolchain.opp_run import Simulator
+from sattcp.toolchain.runs import EMBEDDED, OMNETPP
 
 
 @pytest.fixture(scope="session")

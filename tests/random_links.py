@@ -4,10 +4,10 @@ import itertools
 import math
 import random
 
-from sattcp import options, studies, variants
 from sattcp.errors import SattcpError
-from sattcp.scenario import Scenario
-from sattcp.trace import Trace
+from sattcp.model import options, studies, variants
+from sattcp.model.scenario import Scenario
+from sattcp.model.trace import Trace
 
 VARIANTS = list(variants.all_variants())
 PRESETS = list(studies.presets())

@@ -2,7 +2,7 @@
 
 import random
 
-from sattcp import variants
+from sattcp.model import variants
 
 VARIANTS = list(variants.all_variants())
 

@@ -8,9 +8,10 @@ import sys
 from pathlib import Path
 
 import pandas as pd
-from sattcp import project, tidy
-from sattcp.embedded import patterns
-from sattcp.simulator import SCALAR_FILE, VECTOR_FILE, Run, Setup
+from sattcp import project
+from sattcp.results import tidy
+from sattcp.toolchain.language import patterns
+from sattcp.toolchain.runs import SCALAR_FILE, VECTOR_FILE, Run, Setup
 
 HERE = Path(__file__).parent
 TEST_INI = HERE / "simulation" / "omnetpp.ini"

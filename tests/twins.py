@@ -10,8 +10,10 @@ from pathlib import Path
 import pytest
 import random_links
 import random_settings
-from sattcp import result_files, tidy
-from sattcp.simulator import SCALAR_FILE, VECTOR_FILE, Run, Simulator
+from sattcp.results import tidy
+from sattcp.toolchain import result_files
+from sattcp.toolchain.opp_run import Simulator
+from sattcp.toolchain.runs import SCALAR_FILE, VECTOR_FILE, Run
 from support import HERE, setup_of
 
 STORED = HERE / "simulation" / "twins.json"

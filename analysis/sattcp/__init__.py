@@ -1,13 +1,27 @@
-"""TCP over satellite links: runs the OMNeT++ studies and analyses their results."""
+"""TCP over satellite links: runs simulations and analyses their results."""
 
+import sys
 from typing import TYPE_CHECKING
 
-from sattcp.errors import SattcpError
+from sattcp import moved
+from sattcp.errors import SattcpError, SattcpWarning
 
 if TYPE_CHECKING:
-    from sattcp.api import compare, load, plot, summarize
+    from sattcp.api import Scenario, compare, load, plot, run, summarize, sweep
 
-__all__ = ["SattcpError", "compare", "load", "plot", "summarize"]
+__all__ = [
+    "SattcpError",
+    "SattcpWarning",
+    "Scenario",
+    "compare",
+    "load",
+    "plot",
+    "run",
+    "summarize",
+    "sweep",
+]
+
+sys.meta_path.append(moved.Finder())
 
 
 def __getattr__(name: str) -> object:

@@ -1,30 +1,121 @@
-"""The four functions that the package exports."""
+"""The functions that the package exports."""
 
+import sys
+import warnings
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
-from matplotlib.figure import Figure
 
-from sattcp import figures, reference, results, stats, tidy
-from sattcp.errors import SattcpError
-from sattcp.figure_specs import FigureSpec, Kind
+from sattcp import project
+from sattcp.analysis import stats
+from sattcp.campaign import answers, choice
+from sattcp.campaign.effort import Effort
+from sattcp.campaign.precision import Precision
+from sattcp.errors import SattcpError, SattcpWarning, unknown
+from sattcp.figures import defaults
+from sattcp.figures.specs import FigureSpec, Kind
+from sattcp.model import amounts, flags, sweeps
+from sattcp.model.amounts import Amount
+from sattcp.model.question import Question
+from sattcp.model.scenario import Scenario
+from sattcp.results import audit, bundled, folders, tidy
+from sattcp.toolchain import build
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+__all__ = ["Scenario", "compare", "load", "plot", "run", "summarize", "sweep"]
 
 
-def load(source: str | Path, *, series: bool = False) -> pd.DataFrame:
+def run(
+    variants: str | Iterable[str], scenario: Scenario | None = None, **how: Any
+) -> pd.DataFrame:
+    """The tidy table of variants in one scenario. It takes the other arguments of sweep()."""
+    return sweep(variants, scenario, over={}, **how)
+
+
+def sweep(
+    variants: str | Iterable[str],
+    scenario: Scenario | None = None,
+    over: Mapping[str, str | Iterable[Any]] | None = None,
+    *,
+    seeds: int = answers.DEFAULT_SEEDS,
+    precision: str | float | None = None,
+    max_seeds: int = 100,
+    time_series: str | float | None = None,
+    samples: bool = False,
+    results: str | Path | None = None,
+    name: str = answers.DEFAULT_NAME,
+    simulator: str = choice.AUTO,
+    jobs: int | None = None,
+) -> pd.DataFrame:
+    """The tidy table of variants at each combination of the values in `over`.
+
+    Its keys are flags or parameters, such as {"per": [0, 1e-3], "rtt": "100ms..700ms:100ms"}.
+    With an interval as `time_series` the table holds the time series in place of the scalars,
+    and with `samples` the samples behind the percentiles. In `results` the runs are kept, as the
+    study `name`, and only those that are missing are made.
+    """
+    if simulator not in choice.NAMES:
+        raise unknown("simulator", simulator, choice.NAMES)
+    if samples and time_series:
+        raise SattcpError("a table holds either samples or time series")
+    target = _read("precision", amounts.PRECISION, precision)
+    effort = Effort(
+        _read("jobs", amounts.JOBS, jobs) or build.usable_cores(),
+        lambda text: print(text, file=sys.stderr),
+        _read("seeds", amounts.SEEDS, seeds),
+        _read("time_series", amounts.SAMPLE_INTERVAL, time_series),
+        target and Precision(target, _read("max_seeds", amounts.SEEDS, max_seeds)),
+        simulator=simulator,
+    )
+    swept = [sweeps.over(key, values) for key, values in (over or {}).items()]
+    names = variants.split() if isinstance(variants, str) else variants
+    question = Question.of(names, vars(scenario or Scenario()), swept)
+    folder = None if results is None else Path(results).resolve()
+    with answers.answered(question, effort, folder, name) as answer:
+        return answer.table("series" if time_series else "samples" if samples else "scalars")
+
+
+def _read(name: str, amount: Amount, given: object) -> Any:
+    try:
+        return None if given is None else amount.read(given)
+    except ValueError as error:
+        raise SattcpError(f"{name}: {error}") from error
+
+
+def load(source: str | Path, *, series: bool = False, samples: bool = False) -> pd.DataFrame:
     """The tidy table of a folder's runs, or of the stored study that a string names.
 
     The folder is a study's from `sattcp run`, or any that holds .sca files, as from opp_runall.
-    With `series`, the table holds the time series in place of the scalars.
+    With `series` the table holds the time series in place of the scalars, and with `samples` the
+    samples behind the percentiles.
     """
-    if isinstance(source, str) and reference.has_study(source):
-        table = reference.load_series(source) if series else reference.load(source)
-        if table is None:
-            raise SattcpError(f"no time series of {source} are stored")
+    if series and samples:
+        raise SattcpError("a table holds either samples or time series")
+    if isinstance(source, str) and bundled.has_study(source):
+        table = bundled.load_series(source) if series else bundled.load(source)
+        if table is None or samples:
+            raise SattcpError(
+                f"no {'samples' if samples else 'time series'} of {source} are stored"
+            )
+        for own in dict.fromkeys([(project.RESULTS / source).resolve(), Path(source).resolve()]):
+            if folders.has_results(own.name, own.parent):
+                _warn(f"these are the results that come with sattcp; for yours, load({str(own)!r})")
         return table
-    suffix = ".vec" if series else ".sca"
-    if not (files := results.sound_files(Path(source), suffix)):
+    folder, suffix = Path(source).resolve(), ".vec" if series else ".sca"
+    if not any(folder.glob(f"*{suffix}")):
         raise SattcpError(f"{source} is neither a stored study nor a folder with {suffix} files")
-    return tidy.read_series(files) if series else tidy.read_scalars(files)
+    table = folders.read(folder, "vectors" if series else "samples" if samples else "scalars")
+    for caveat in (caveats := audit.of(folder).caveats):
+        _warn(f"{source}: {caveat}")
+    return tidy.with_caveats(table, caveats)
+
+
+def _warn(text: str) -> None:
+    warnings.warn(text, SattcpWarning, stacklevel=3)
 
 
 def summarize(
@@ -58,18 +149,56 @@ def plot(
     table: pd.DataFrame,
     metric: str,
     *,
-    kind: Kind = "values",
-    x: str = "variant",
-    hue: str = "variant",
+    kind: Kind | None = None,
+    x: str | None = None,
+    hue: str | None = None,
     panels: str | None = None,
     log: str = "",
-    where: dict[str, str | float] | None = None,
-) -> Figure:
-    """A figure of means and intervals. The arguments are the fields of figures.toml."""
-    return figures.draw(table, FigureSpec(metric, kind, x, hue, panels, log, where or {}))
+    where: Mapping[str, str | float] | None = None,
+    baseline: str | Mapping[str, str | float] | None = None,
+    shared_y: bool = True,
+    y: str | None = None,
+    size: tuple[float, float] | None = None,
+    labels: Mapping[str, str] | None = None,
+    xlabel: str | None = None,
+    ylabel: str | None = None,
+    title: str = "",
+    ax: Any = None,
+) -> "Figure":
+    """A figure of means and intervals, on `ax` if that is given.
+
+    The other arguments are the fields of figures.toml. Without `x`, the table's conditions are
+    given their places.
+    """
+    from sattcp.figures import drawing
+
+    kinds: dict[str, Kind] = {"time": "series", "sample_weight": "cdf"}
+    usual: Kind = "improvement" if baseline else "heatmap" if y else "values"
+    kind = kind or next((kinds[name] for name in kinds if name in table), usual)
+    fixed = {name: _in_base_unit(table, name, value) for name, value in (where or {}).items()}
+    x, hue, panels = defaults.places(table, kind, x, hue, panels, [y or "", *fixed])
+    bases = {"variant": baseline} if isinstance(baseline, str) else dict(baseline or {})
+    try:
+        spec = FigureSpec(
+            *(metric, kind, x, hue, panels, log, fixed, dict(bases), shared_y),
+            *(y, size, dict(labels or {}), xlabel, ylabel, title),
+        )
+    except ValueError as error:
+        raise SattcpError(str(error)) from error
+    return drawing.draw(table, spec, ax)
+
+
+def _in_base_unit(table: pd.DataFrame, name: str, value: str | float) -> str | float:
+    """A swept flag's value may be written as the flag takes it."""
+    is_number = name in table and pd.api.types.is_numeric_dtype(table[name])
+    if is_number and isinstance(value, str) and name in flags.FLAGS:
+        return next(iter(sweeps.over(name, [value]).steps))
+    return value
 
 
 def _rows(table: pd.DataFrame, flows: bool) -> pd.DataFrame:
+    if "sample_weight" in table:
+        raise SattcpError("a table of samples has no means; plot it, or use the table of scalars")
     if flows:
         return tidy.single_flows(table)
     return tidy.whole_runs(table) if "flow" in table else table

@@ -8,6 +8,10 @@ class SattcpError(Exception):
     """A fault that the user can mend. The command prints it without a traceback."""
 
 
+class SattcpWarning(UserWarning):
+    """What a user must know before trusting a result. The command prints it as one line."""
+
+
 class NotInstalledError(SattcpError):
     """OMNeT++ or INET was not found."""
 

@@ -6,7 +6,10 @@ from pathlib import Path
 
 from IPython.display import Image, Markdown, display
 
-from sattcp import plots, published, study_results, tables
+from sattcp.analysis import tables
+from sattcp.figures import plots
+from sattcp.papers import published
+from sattcp.results import study_results
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,7 @@ class StudyView:
             f"*{self.results.source}*",
             tables.as_text(tables.overview(table, names), "github"),
         ]
-        parts.append(tables.notes(table))
+        parts.append(tables.notes(table, names))
         if not (comparison := published.comparison(table)).empty:
             parts.append(tables.as_text(comparison, "github"))
         drawn = plots.draw_all(self.results.study, table, self.results.series)

@@ -1,106 +1,32 @@
-"""The stored results of the full studies, which can be read where no simulator is installed.
+"""`python -m sattcp.reference STUDY...` stores studies from results/ as those of the package."""
 
-Each study is a CSV file with a row per run and flow and a column per metric, such as
-`download_time [s]`. `python -m sattcp.reference STUDY...` stores studies from results/.
-"""
-
-import json
 import sys
-from pathlib import Path
 
 import pandas as pd
 
-from sattcp import figure_data, figure_specs, project, results, studies, tidy
+from sattcp import moved, project
 from sattcp.errors import SattcpError
+from sattcp.figures import selection, specs
+from sattcp.model import studies
+from sattcp.results import bundled, folders, study_results
 
-REFERENCE_FORMAT = 1
-_MANIFEST = "manifest.json"
-
-
-def _manifest(folder: Path) -> dict[str, dict[str, str]]:
-    """The provenance of each stored study."""
-    file = folder / _MANIFEST
-    if not file.exists():
-        return {}
-    content = json.loads(file.read_text(encoding="utf-8"))
-    if content["format"] > REFERENCE_FORMAT:
-        raise SattcpError(f"{folder} was written by a newer sattcp (format {content['format']})")
-    return dict(content["studies"])
-
-
-def has_study(study: str, folder: Path = project.REFERENCE) -> bool:
-    return study in _manifest(folder)
-
-
-def provenance(study: str, folder: Path = project.REFERENCE) -> dict[str, str]:
-    stored = _manifest(folder)
-    if study not in stored:
-        raise SattcpError(f"{folder} holds no results of {study}")
-    return stored[study]
-
-
-def load(study: str, folder: Path = project.REFERENCE) -> pd.DataFrame:
-    provenance(study, folder)
-    return _read(folder / f"{study}.csv", study)
-
-
-def load_series(study: str, folder: Path = project.REFERENCE) -> pd.DataFrame | None:
-    provenance(study, folder)
-    file = folder / f"{study}.series.csv"
-    return _read(file, study) if file.exists() else None
-
-
-def _read(file: Path, study: str) -> pd.DataFrame:
-    wide = pd.read_csv(file, dtype={"flow": "Int64"})
-    keys = [name for name in wide.columns if not name.endswith("]")]
-    table = wide.melt(keys, var_name="metric", ignore_index=False).dropna(subset="value")
-    table[["metric", "unit"]] = table["metric"].str.extract(r"^(\w+) \[(.*)\]$")
-    return tidy.in_order(table.sort_index(kind="stable").assign(study=study))
-
-
-def _write(table: pd.DataFrame, file: Path, digits: int) -> None:
-    keys = [name for name in table.columns if name not in ("study", "metric", "value", "unit")]
-    table = table.assign(
-        row=table.groupby(keys, dropna=False, sort=False).ngroup(),
-        column=table["metric"] + " [" + table["unit"] + "]",
-    )
-    values = table.pivot(index="row", columns="column", values="value")
-    wide = table.drop_duplicates("row").set_index("row")[keys].join(values)
-    wide.to_csv(file, index=False, float_format=f"%.{digits}g")
-
-
-def save(
-    study: str,
-    table: pd.DataFrame,
-    series: pd.DataFrame | None,
-    origin: dict[str, str],
-    folder: Path = project.REFERENCE,
-) -> None:
-    _write(table, folder / f"{study}.csv", digits=8)
-    if series is not None and not series.empty:
-        _write(series, folder / f"{study}.series.csv", digits=5)
-    origin = {
-        key: origin[key]
-        for key in ("commit", "simulator", "omnetpp", "inet", "platform")
-        if key in origin
-    }
-    content = {"format": REFERENCE_FORMAT, "studies": {**_manifest(folder), study: origin}}
-    (folder / _MANIFEST).write_text(json.dumps(content, indent=2) + "\n", encoding="utf-8")
+__getattr__ = moved.names_of(bundled.__name__)
 
 
 def drawn_rows(study: studies.Study, table: pd.DataFrame, series: pd.DataFrame) -> pd.DataFrame:
     """The part of the time series that the study's figures show. The whole is too large to keep."""
-    specs = [spec for spec in figure_specs.for_study(study, table) if spec.kind == "series"]
-    indices = {index for spec in specs for index in figure_data.select(series, spec).index}
+    drawn = [spec for spec in specs.for_study(study, table) if spec.kind == "series"]
+    indices = {index for spec in drawn for index in selection.select(series, spec).index}
     return series.loc[sorted(indices)]
 
 
 def _main(names: list[str]) -> None:
     for study in studies.select(names):
-        table, series = results.load(study.name), None
-        if results.has_series(study.name):
-            series = drawn_rows(study, table, results.load_series(study.name))
-        save(study.name, table, series, results.origin(project.RESULTS / study.name))
+        found = study_results.of_folder(study, project.RESULTS)
+        if found.caveats:
+            raise SattcpError(f"{study.name}: {found.caveats[0]}")
+        series = None if found.series is None else drawn_rows(study, found.table, found.series)
+        bundled.save(study.name, found.table, series, folders.origin(project.RESULTS / study.name))
 
 
 if __name__ == "__main__":

@@ -5,10 +5,10 @@ import json
 import sys
 from pathlib import Path
 
-from sattcp import jobs, runner
-from sattcp.embedded.simulator import EmbeddedSimulator
-from sattcp.installation import Installation
-from sattcp.simulator import Simulator
+from sattcp.campaign import jobs, runner
+from sattcp.toolchain.embedded.simulator import EmbeddedSimulator
+from sattcp.toolchain.installation import Installation
+from sattcp.toolchain.opp_run import Simulator
 
 
 def main(tasks_file: Path, index: int) -> int:
@@ -19,10 +19,14 @@ def main(tasks_file: Path, index: int) -> int:
     )
     batch = [jobs.Job.from_json(job) for job in content["tasks"][index]]
     perform = functools.partial(jobs.execute, simulator, scratch_prefix=".running-slurm-")
-    failures = runner.run_all(batch, perform, 1, "runs", quiet=True)
-    for job, cause in failures:
-        print(f"{job.record_file.stem}: {cause}", file=sys.stderr)
-    return 1 if failures else 0
+    status = 0
+    # First seeds go ahead, as they may settle the others. A requeued task has done some already.
+    for is_later in (False, True):
+        due = [job for job in batch if bool(job.first) == is_later and not job.is_settled()]
+        for job, cause in runner.run_all(due, perform, 1, "runs", quiet=True):
+            print(f"{job.record_file.stem}: {cause}", file=sys.stderr)
+            status = 1
+    return status
 
 
 if __name__ == "__main__":

@@ -7,9 +7,11 @@ from dataclasses import dataclass, field, replace
 
 import click
 import peers
-from sattcp import build, link_comparison, tidy
+from sattcp import link_comparison
 from sattcp.errors import SattcpError
-from sattcp.simulator import Simulator
+from sattcp.results import tidy
+from sattcp.toolchain import build
+from sattcp.toolchain.opp_run import Simulator
 from tabulate import tabulate
 
 DURATION = 600

@@ -5,8 +5,8 @@ import sys
 import time
 
 from sattcp import project
-from sattcp.embedded.ini import Config
-from sattcp.embedded.simulator import EmbeddedSimulator
+from sattcp.toolchain.embedded.simulator import EmbeddedSimulator
+from sattcp.toolchain.language.ini import Config
 
 
 def main(overrides: dict[str, str]) -> None:

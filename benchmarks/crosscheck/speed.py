@@ -10,8 +10,8 @@ from pathlib import Path
 import click
 import timing
 import workloads
-from sattcp import build
 from sattcp.errors import SattcpError
+from sattcp.toolchain import build
 from tabulate import tabulate
 from workloads import EMBEDDED, INET, NS2, NS3, OMNETPP, WORKLOADS, Contender, Workload
 

@@ -10,9 +10,10 @@ from typing import Any
 
 import peers
 from peers import Load
-from sattcp import build, installation
-from sattcp.scenario import Scenario
-from sattcp.simulator import SCALAR_FILE, Setup, Simulator
+from sattcp.model.scenario import Scenario
+from sattcp.toolchain import build, installation
+from sattcp.toolchain.opp_run import Simulator
+from sattcp.toolchain.runs import SCALAR_FILE, Setup
 
 MSS = 1460
 EMBEDDED, OMNETPP = "Embedded", "On OMNeT++"

@@ -1,7 +1,7 @@
 package sattcp.apps;
 
 //
-// The base of ~FileClient and ~WebClient.
+// The base of the clients of an ~ObjectServer.
 //
 simple Client
 {
@@ -9,9 +9,11 @@ simple Client
         string connectAddress; // a host's module path, or an address
         int connectPort = default(80);
         double startTime @unit(s) = default(0s);
+        double lateBy @unit(s) = default(0s); // added to startTime, which the network may draw
         int requestSize @unit(B); // at least 17 B
         bool checkContent = default(false); // stop at a wrong byte; set it at the server too
         @display("i=block/app");
+        @signal[classOfLoad](type=long); // as it is set up; docs/metrics.md has the numbers
         @signal[flowStarted](type=bool);
         @signal[flowEnded](type=bool); // true if all the work was done
         @signal[plannedBytes](type=long); // before the flow starts: how much it will fetch,

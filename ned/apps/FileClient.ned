@@ -15,6 +15,7 @@ simple FileClient extends Client like IApp
         double duration @unit(s) = default(0s); // if positive, the file has no end and the client stops after this time
         double readInterval @unit(s) = default(0s); // with TCP's useDataNotification, data waits this long to be read
         bool halfCloses = default(false); // close after the request; the download then ends at the server's FIN
+        @signal[lastByteTime](type=simtime_t); // from the SYN
         @signal[downloadTime](type=simtime_t);
         @statistic[downloadTime](unit=s; record=last);
 }

@@ -3,7 +3,7 @@ package sattcp.apps;
 import inet.applications.contract.IApp;
 
 //
-// Serves ~FileClient and ~WebClient. It answers each of INET's GenericAppMsg requests at once,
+// Serves each kind of ~Client. It answers each of INET's GenericAppMsg requests at once,
 // with the bytes that it asks for, and closes when asked to or when the client does.
 //
 simple ObjectServer like IApp

@@ -1,7 +1,8 @@
 package sattcp.meter;
 
 //
-// Records the metrics of a study, and ends the run when every flow has finished or given up.
+// Records the metrics of a study, and ends the run when every flow has finished or given up,
+// but for rivals and pings.
 // Flow i runs from server[i] to client[i] of the same network. The run's scalars are recorded
 // under this module, and a flow's under its client. docs/metrics.md defines them.
 //
@@ -10,7 +11,10 @@ simple Meter
     parameters:
         string bottleneckSender; // the paths of the interfaces at the two ends of the bottleneck
         string bottleneckReceiver;
-        int flows = default(-1); // the pairs of hosts after this many are uploads; -1 is all
+        int flows = default(-1); // the pairs of hosts whose traffic is under test; -1 is all
+        int rivals = default(0); // the pairs after those, which compete with them. The rest are uploads
+        int households = default(0); // flow i belongs to household i modulo this
+        double warmUp @unit(s) = default(0s); // what happens before this time is not measured
         string conflict = default(""); // why the network cannot run with its settings, if it cannot
         double sampleInterval @unit(s) = default(0s); // if positive, time series are recorded
         @display("i=block/timer;is=s");

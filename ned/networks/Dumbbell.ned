@@ -16,6 +16,7 @@ network Dumbbell extends Testbed
     parameters:
         string clientRtts = default("25 50 100 300 400 500"); // in ms, between the switch and each client
         flows = default(6);
+        rivals = 0;
         uploads = 0;
         double linkRate @unit(bps) = default(10Mbps);
         double serverRate @unit(bps) = default(linkRate); // of each server's own link

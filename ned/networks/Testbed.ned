@@ -14,10 +14,14 @@ module Testbed
 {
     parameters:
         int flows = default(1);
-        // Further pairs of hosts, after those of the flows, whose client sends to its server without
-        // end. They are background traffic: the meter records only their goodput.
+        // Pairs of hosts after those of the flows, which download without end. The meter sets them
+        // apart from the traffic under test.
+        int rivals = default(0);
+        // Further pairs of hosts, after those, whose client sends to its server without end.
+        // They are background traffic: the meter records only their goodput.
         int uploads = default(0);
-        int pairs = flows + uploads;
+        int downloads = flows + rivals;
+        int pairs = downloads + uploads;
         // "Lean" builds ~LeanHost and ~LeanRouter; "Inet" builds ~InetHost and ~InetRouter.
         string nodes @enum("Lean", "Inet") = default("Lean");
         int gatewayBuffer; // in packets
@@ -37,6 +41,7 @@ module Testbed
         gateway.ppp[0].queue.packetCapacity = gatewayBuffer;
         gateway.ppp[0].queue.forwardingRate = this.forwardingRate;
         meter.flows = this.flows;
+        meter.rivals = this.rivals;
         *.bottleneckSender = "^.gateway.ppp[0]";
 
         double rowHeight = 62;
@@ -49,7 +54,7 @@ module Testbed
         @figure[corrupted](type=label; pos=70,68; color=red; text="● corrupted");
     submodules:
         server[pairs]: <nodes + "Host"> like INode {
-            app[0].typename = default(index < parent.flows ? "ObjectServer" : "FileClient");
+            app[0].typename = default(index < parent.downloads ? "ObjectServer" : "FileClient");
             app[0].connectAddress = default("client[" + string(index) + "]");
             @display("p=80,200,column,$rowHeight;i=device/server");
         }
@@ -57,7 +62,7 @@ module Testbed
             @display("p=270,$middle;i=device/antennatower");
         }
         client[pairs]: <nodes + "Host"> like INode {
-            app[0].typename = default(index < parent.flows ? "FileClient" : "ObjectServer");
+            app[0].typename = default(index < parent.downloads ? "FileClient" : "ObjectServer");
             app[0].connectAddress = default("server[" + string(index) + "]");
             @display("p=860,200,column,$rowHeight;i=device/pc2");
         }

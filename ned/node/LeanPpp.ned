@@ -25,6 +25,9 @@ simple LeanPpp like ILeanPpp
         bool lowPriorityQueue = default(true); // Peach's dummy segments wait behind all others
         bool servesAcksFirst = default(false); // pure ACKs go ahead of data (RFC 3449 section 5.4.2)
         bool filtersAcks = default(false); // an ACK takes the place of a waiting one that it covers (section 5.2.1)
+        // The path of an interface that gets each SYN and SYN-ACK at once, outside the link. This
+        // stands for two proxies that have agreed on their options beforehand.
+        string synPeer = default("");
         @display("i=block/ifcard");
         @signal[queuedPackets](type=unsigned long);
         @signal[queueingDelay](type=simtime_t); // a packet's wait behind others

@@ -53,6 +53,7 @@ simple SatTcp extends Tcp
         increasedIWEnabled = default(true);
         int initialWindow = default(0); // in segments; 0 takes RFC 5681's, or 2 without increasedIWEnabled
         int initialSequenceNumber = default(-1); // -1 takes it from the clock
+        double knownRtt @unit(s) = default(0s); // if positive, it takes the place of the handshake's RTT sample
 
         delayedAcksEnabled = default(true);
         double maxAckDelay @unit(s) = default(200ms);

@@ -13,12 +13,11 @@ class FileDownload final : public Requester {
 
     void start() override
     {
-        const double startTime = parameters.within("startTime", 0);
-        sockets.setTimer(START, Time::fromSeconds(startTime));
+        sockets.setTimer(START, announce(Load::Download));
         readInterval = Time::fromSeconds(parameters.within("readInterval", 0));
         if (const double duration = parameters.within("duration", 0); duration > 0) {
-            sockets.setTimer(STOP, Time::fromSeconds(startTime + duration));
-            probe.report(Signal::PlannedTime, startTime + duration);
+            sockets.setTimer(STOP, Time::fromSeconds(startTime() + duration));
+            probe.report(Signal::PlannedTime, startTime() + duration);
         }
         else {
             size = static_cast<Bytes>(parameters.within("fileSize", 1, ENDLESS));
@@ -65,6 +64,12 @@ class FileDownload final : public Requester {
         if (finished) // thesis §7.4.1: opening and closing the connection count
             probe.report(Signal::DownloadTime, secondsSinceOpening(socket));
         endFlow(finished);
+    }
+
+  protected:
+    void onReply(SocketId socket) override
+    {
+        probe.report(Signal::LastByteTime, secondsSinceOpening(socket));
     }
 
   private:

@@ -11,9 +11,10 @@ class PageLoads final : public Requester {
 
     void start() override
     {
-        const double startTime = parameters.within("startTime", 0);
-        stopTime = Time::fromSeconds(startTime + parameters.within("duration", ABOVE_ZERO));
-        sockets.setTimer(0, Time::fromSeconds(startTime));
+        const double given = parameters.within("stopTime", 0);
+        stopTime = Time::fromSeconds(
+            given > 0 ? given : startTime() + parameters.within("duration", ABOVE_ZERO));
+        sockets.setTimer(0, announce(Load::Web));
         probe.report(Signal::PlannedTime, stopTime.seconds());
     }
 

@@ -6,10 +6,26 @@
 
 namespace sattcp {
 
-SocketId Requester::connect()
+Time Requester::announce(Load load)
+{
+    probe.report(Signal::Load, static_cast<int>(load));
+    return Time::fromSeconds(startTime());
+}
+
+double Requester::startTime() const
+{
+    return parameters.within("startTime", 0) + parameters.within("lateBy", 0);
+}
+
+void Requester::startFlow()
 {
     if (!std::exchange(started, true))
         probe.report(Signal::FlowStarted, true);
+}
+
+SocketId Requester::connect()
+{
+    startFlow();
     const SocketId socket = sockets.connect(parameters.text("connectAddress"),
                                             parameters.intWithin("connectPort", 0, 65535));
     exchanges[socket].openedAt = sockets.now();

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "apps/Application.h"
+#include "apps/Load.h"
 
 namespace sattcp {
 
@@ -23,7 +24,11 @@ class Requester : public Application {
         Bytes received = 0;
     };
 
-    /// Opens a connection. The first one starts the flow.
+    /// Tells the meter what it is. Returns when it is to start.
+    Time announce(Load load);
+    double startTime() const;
+    void startFlow();
+    /// Opens a connection, and starts the flow if nothing has.
     SocketId connect();
     void request(SocketId socket, Bytes replySize, bool serverCloses);
     void endFlow(bool finished);

@@ -88,6 +88,11 @@ void Adapter::deliver(DatagramPtr frame)
     node.receive(Packet::from(std::move(frame)), isFirst, !model.repairs());
 }
 
+void Adapter::handOver(DatagramPtr frame)
+{
+    synPeer->node.receive(Packet::from(std::move(frame)), synPeer->isFirst, false);
+}
+
 void Adapter::sendBack(DatagramPtr frame, Time delay)
 {
     Packet *packet = Packet::from(std::move(frame));

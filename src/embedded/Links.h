@@ -57,6 +57,7 @@ class Adapter final : private Interface::Host {
     void wakeQueueAt(Time time) override { events.schedule(*queueLane, time, this, nullptr); }
     void wakeStageAt(Time time) override { stageTimer.set(time); }
     void sendBack(DatagramPtr frame, Time delay) override;
+    void handOver(DatagramPtr frame) override;
 
     EventQueue& events;
     Node& node;
@@ -71,6 +72,7 @@ class Adapter final : private Interface::Host {
     Interface model;
     Recorder probe;
     Adapter *peer = nullptr; ///< for ARQ
+    Adapter *synPeer = nullptr;
 
   private:
     Timer stageTimer;

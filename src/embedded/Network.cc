@@ -43,8 +43,11 @@ Network::Network(World& world) : world(world)
         if (nodes.size() > CROWD && repeaters.count(targets.at(module.path)) > 0)
             found->second.crowd = &byAddress;
         neighbours[&found->second] = &nodes.at(nodeOf(far));
+        const Settings settings(blueprint, module, world.streams);
         if (module.className == "ArqPpp")
-            found->second.peer = &adapter(Settings(blueprint, module, world.streams).text("peer"));
+            found->second.peer = &adapter(settings.text("peer"));
+        if (const std::string synPeer = settings.text("synPeer"); !synPeer.empty())
+            found->second.synPeer = &adapter(synPeer);
     }
     for (auto& [name, each] : nodes) {
         for (Tcp *tcp : each.tcps) {

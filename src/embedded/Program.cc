@@ -7,10 +7,11 @@
 
 namespace sattcp::embedded {
 
-const std::map<std::string, Program::Make> Program::APPLICATIONS{{"FileClient", makeFileClient},
-                                                                 {"WebClient", makeWebClient},
-                                                                 {"ObjectServer", makeObjectServer},
-                                                                 {"SplitProxy", makeSplitProxy}};
+const std::map<std::string, Program::Make> Program::APPLICATIONS{
+    {"FileClient", makeFileClient},   {"WebClient", makeWebClient},
+    {"VideoClient", makeVideoClient}, {"ShortFlowClient", makeShortFlowClient},
+    {"PingClient", makePingClient},   {"ObjectServer", makeObjectServer},
+    {"SplitProxy", makeSplitProxy}};
 
 Program::Alarm::Alarm(Program& owner, int number)
     : owner(owner), number(number), timer(

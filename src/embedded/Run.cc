@@ -26,7 +26,7 @@ Settings findMeter(World& world)
 Run::Run(const Blueprint& blueprint, std::uint32_t seedSet)
     : world(blueprint, seedSet), meterSettings(findMeter(world)), network(world),
       sampleTimer(
-          world.events, [](void *self) { static_cast<Run *>(self)->meter.sample(); }, this),
+          world.events, [](void *self) { static_cast<Run *>(self)->meter.onTimer(); }, this),
       meter(meterSettings, *this, layout())
 {
     network.startApplications();
@@ -59,6 +59,9 @@ Bench::Layout Run::layout()
     found.linkRepairs = sender.model.repairs();
     found.linkRate = sender.out.rate;
     found.path = sender.timedBy != nullptr && sender.timedBy->varies() ? sender.timedBy : nullptr;
+    if (const std::string first = nameOf({Site::Terminal});
+        network.hasNode(first) && network.node(first).tcps[1] != nullptr)
+        found.splitTerminals = std::max(households(), 1);
     return found;
 }
 
@@ -68,8 +71,10 @@ Adapter& Run::linkEnd(Site::Kind end)
         meterSettings.text(end == Site::LinkSender ? "bottleneckSender" : "bottleneckReceiver"));
 }
 
-std::string Run::nameOf(Site host)
+std::string Run::nameOf(Site host) const
 {
+    if (host.kind == Site::Terminal)
+        return households() > 0 ? "home[" + std::to_string(host.pair) + "]" : "terminal";
     if (host.kind == Site::Gateway)
         return "gateway";
     return (host.kind == Site::Server ? "server[" : "client[") + std::to_string(host.pair) + "]";
@@ -92,7 +97,12 @@ void Run::attach(Site site, Signal signal, Tap& tap)
 void Run::record(int flow, const char *name, double value, const char *unit)
 {
     scalars.push_back({flow == WHOLE_RUN ? meterSettings.module.path : nameOf({Site::Client, flow}),
-                       name, value, unit != nullptr ? unit : ""});
+                       name, value, unit != nullptr ? unit : "", ""});
+}
+
+void Run::recordSamples(const std::string& name, double count, const std::string& outline)
+{
+    scalars.push_back({meterSettings.module.path, name, count, "count", outline});
 }
 
 Bench::Series Run::addSeries(const std::string& name, const char *unit)

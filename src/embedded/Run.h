@@ -10,6 +10,7 @@ struct Scalar {
     std::string name;
     double value = 0;
     std::string unit;
+    std::string samples; ///< see Bench::recordSamples()
 };
 
 /// One run of a blueprint, which must outlive it.
@@ -25,21 +26,24 @@ class Run final : private Bench {
     /// Once, after the run has ended.
     const std::vector<Scalar>& finish();
 
+    const std::vector<Scalar>& recorded() const { return scalars; }
     const std::deque<Vector>& vectors() const { return world.vectors; }
     std::map<std::string, long> census() const { return network.census(); }
 
   private:
     Layout layout();
     Adapter& linkEnd(Site::Kind end);
-    static std::string nameOf(Site host);
+    std::string nameOf(Site host) const;
+    int households() const { return meterSettings.intWithin("households", 0); }
 
     void attach(Site site, Signal signal, Tap& tap) override;
     Address addressOf(Site host) const override { return world.addresses.at(nameOf(host)); }
     Time now() const override { return world.events.now(); }
-    void sampleAt(Time time) override { sampleTimer.set(time); }
+    void wakeAt(Time time) override { sampleTimer.set(time); }
     void stop() override { world.events.stop(); }
     double randomDraws() const override { return static_cast<double>(world.streams.count); }
     void record(int flow, const char *name, double value, const char *unit) override;
+    void recordSamples(const std::string& name, double count, const std::string& outline) override;
     Series addSeries(const std::string& name, const char *unit) override;
 
     World world;

@@ -11,18 +11,22 @@ namespace sattcp {
 struct Tap {
     void add(double value)
     {
-        tally(value);
-        if (onValue != nullptr)
-            (*onValue)(value);
-    }
-
-    void tally(double value)
-    {
         ++count;
         sum += value;
         max = std::max(max, value);
         last = value;
+        if (onValue != nullptr)
+            (*onValue)(value);
     }
+
+    void restart()
+    {
+        earlierSum += sum;
+        count = sum = max = 0;
+    }
+
+    /// The sum, with that before any restart.
+    double total() const { return earlierSum + sum; }
 
     void merge(const Tap& other)
     {
@@ -38,6 +42,7 @@ struct Tap {
     double max = 0;
     double last = 0;
     const std::function<void(double)> *onValue = nullptr;
+    double earlierSum = 0;
 };
 
 /// A tap that calls a function with each value.
@@ -61,8 +66,8 @@ class Probe {
     {
         if ((heard & bit(signal)) == 0)
             return;
-        if ((calledOut & bit(signal)) == 0)
-            taps[static_cast<std::size_t>(signal)]->tally(static_cast<double>(value));
+        if ((forwarded & bit(signal)) == 0)
+            taps[static_cast<std::size_t>(signal)]->add(static_cast<double>(value));
         else
             pass(signal, static_cast<double>(value));
     }
@@ -71,7 +76,6 @@ class Probe {
     {
         taps.at(static_cast<std::size_t>(signal)) = &tap;
         heard |= bit(signal);
-        calledOut |= tap.onValue != nullptr ? bit(signal) : 0;
     }
 
   protected:
@@ -79,10 +83,9 @@ class Probe {
     void subscribe(Signal signal)
     {
         forwarded |= bit(signal);
-        calledOut |= bit(signal);
         heard |= bit(signal);
     }
-    void subscribeToAll() { heard = calledOut = forwarded = ~std::uint64_t{0}; }
+    void subscribeToAll() { heard = forwarded = ~std::uint64_t{0}; }
     virtual void forward(Signal /*signal*/, double /*value*/) {}
 
   private:
@@ -94,14 +97,12 @@ class Probe {
 
     [[gnu::noinline]] void pass(Signal signal, double value)
     {
-        if ((forwarded & bit(signal)) != 0)
-            forward(signal, value);
+        forward(signal, value);
         if (Tap *tap = taps[static_cast<std::size_t>(signal)])
             tap->add(value);
     }
 
     std::uint64_t heard = 0;
-    std::uint64_t calledOut = 0; ///< those that need more than a tally
     std::uint64_t forwarded = 0;
     std::array<Tap *, SIGNAL_COUNT> taps{};
 };

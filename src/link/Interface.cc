@@ -19,12 +19,17 @@ FrameQueue::Settings readQueue(const Parameters& parameters)
 Interface::Interface(const Parameters& parameters, Host& host, Probe& probe,
                      std::unique_ptr<LinkStage> stage)
     : host(host), probe(probe), stage(std::move(stage)),
-      forwardingRate(parameters.within("forwardingRate", 0)), queue(readQueue(parameters))
+      forwardingRate(parameters.within("forwardingRate", 0)),
+      handsOverSyns(!parameters.text("synPeer").empty()), queue(readQueue(parameters))
 {
 }
 
 void Interface::enqueue(DatagramPtr frame, Time now)
 {
+    if (frame->segment.syn && handsOverSyns) {
+        host.handOver(std::move(frame));
+        return;
+    }
     const FrameQueue::Class priority = queue.classOf(frame->segment);
     if (isWaiting || lineFreeAt > now || forwardingRate > 0) {
         admit(std::move(frame), priority, now);

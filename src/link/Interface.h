@@ -42,6 +42,8 @@ class Interface {
         virtual void wakeStageAt(Time time) = 0;
         /// Has the interface at the other end resend() the frame, after `delay`.
         virtual void sendBack(DatagramPtr frame, Time delay) = 0;
+        /// Has the interface that `synPeer` names deliver the frame to its node, at once.
+        virtual void handOver(DatagramPtr frame) = 0;
 
         // For those who watch.
         virtual void noteDrop(Datagram& /*frame*/, Drop /*reason*/) {}
@@ -89,6 +91,7 @@ class Interface {
     double forwardingRate;
     Time lineFreeAt;
     bool isWaiting = false; ///< for the queue's timer
+    bool handsOverSyns;
     FrameQueue queue;
     Time lastReady; ///< when the forwarding rate let the last frame leave
     Counts counted;

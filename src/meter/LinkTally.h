@@ -1,6 +1,8 @@
 #pragma once
 
-#include "meter/Bench.h"
+#include <optional>
+
+#include "meter/Distribution.h"
 
 namespace sattcp {
 
@@ -12,11 +14,15 @@ class LinkTally {
     /// Rates are averages from `start` until now.
     void record(Time start) const;
 
+    /// Forgets what it has counted.
+    void restart();
+
     bool variesRate() const { return layout.path != nullptr; }
     double meanRate(Time start, Time end) const;
-    double receivedBits() const { return received.sum; }
+    double receivedBits() const { return received.total(); }
 
-    void startSampling() const;
+    /// From the start of a run that will call restart() or sampleUtilization().
+    void followArrivals() const;
     /// Of what has arrived since the last call, which was at `since`.
     double sampleUtilization(Time since);
 
@@ -26,6 +32,8 @@ class LinkTally {
         Tap overflows;
     };
 
+    double shareOf(double capacity, double bits) const;
+
     Bench& bench;
     Bench::Layout layout;
     Tap received;
@@ -33,8 +41,11 @@ class LinkTally {
     Tap resent;
     Queue down;
     Queue up;
+    Distribution delays; ///< of `down`
     double sampledBits = 0;
-    Time sampledUntil; ///< in the time of sending
+    // In the time of sending.
+    Time sampledUntil;
+    std::optional<Time> restartedFrom;
 };
 
 } // namespace sattcp

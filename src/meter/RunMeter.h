@@ -4,7 +4,7 @@
 #include <map>
 
 #include "meter/LinkTally.h"
-#include "meter/Tally.h"
+#include "meter/Sharing.h"
 #include "meter/TimeSeries.h"
 
 namespace sattcp {
@@ -21,32 +21,48 @@ class RunMeter {
 
     RunMeter(const Parameters& meter, Bench& bench, const Bench::Layout& layout);
 
-    void sample();
+    /// At the time that it gave to Bench::wakeAt().
+    void onTimer();
     void finish();
 
     /// The share of the flows' work that is done.
     double progress() const;
 
   private:
+    // RunMeter.cc
+    void sortFlows();
+    bool competes(const FlowTally& flow) const;
     void onFlowChange(const FlowTally& flow);
-    void startSharing();
-    void endSharing();
+    void setTimer();
+    void endWarmUp();
     void startSampling();
-    void recordUploads();
+
+    // RunMeterResults.cc
+    double secondsMeasured(Time start, Time end) const;
+    void recordFlows();
+    void recordWorstHousehold(double duration, bool finished);
+    void recordOthers(double duration);
 
     Bench& bench;
+    int households;
     std::deque<FlowTally> flows;
     std::deque<Tap> uploads;
     LinkTally link;
     std::optional<ProxyTally> proxy;
     std::map<Address, FlowTally *> flowsByHost;
-    std::size_t startedFlows = 0;
-    std::size_t endedFlows = 0;
-    std::optional<Time> sharingSince;
-    Time sharedDuration;
-    std::vector<double> sharedBytes;
+    Sharing sharing;
+    bool areFlowsSorted = false;
+    bool isMixed = false; ///< the flows are of several classes of load
+    int busyFlows = 0;
+    Distribution rtts;
+    Distribution pageTimes;
+    Distribution completionTimes;
+    Distribution pingTimes;
+    Time warmUp;
+    bool isWarmingUp;
     TimeSeries series;
     Time sampleInterval;
+    std::optional<Time> nextSample;
     Tap queueLength;
 };
 

@@ -1,6 +1,17 @@
 #include "meter/Tally.h"
 
 namespace sattcp {
+namespace {
+
+constexpr std::array RECURRING{
+    &Traffic::delivered,        &Traffic::received,          &Traffic::rtt,
+    &Traffic::retransmissions,  &Traffic::fastRecoveries,    &Traffic::timeouts,
+    &Traffic::spuriousTimeouts, &Traffic::discardedSegments, &Traffic::pageTime,
+    &Traffic::completionTime,   &Traffic::pingTime,          &Traffic::stall};
+constexpr std::array ONCE_A_FLOW{&Traffic::handshakeTime, &Traffic::downloadTime,
+                                 &Traffic::lastByteTime, &Traffic::startupDelay};
+
+} // namespace
 
 void Traffic::followSender(Bench& bench, Site site)
 {
@@ -12,26 +23,47 @@ void Traffic::followSender(Bench& bench, Site site)
 
 void Traffic::add(const Traffic& other)
 {
-    for (Tap Traffic::*tap :
-         {&Traffic::delivered, &Traffic::received, &Traffic::rtt, &Traffic::retransmissions,
-          &Traffic::fastRecoveries, &Traffic::timeouts, &Traffic::spuriousTimeouts,
-          &Traffic::discardedSegments, &Traffic::downloadTime, &Traffic::pageTime,
-          &Traffic::handshakeTime})
+    for (const auto tap : RECURRING)
         (this->*tap).merge(other.*tap);
+    for (const auto tap : ONCE_A_FLOW)
+        (this->*tap).merge(other.*tap);
+}
+
+void Traffic::restart()
+{
+    for (const auto tap : RECURRING)
+        (this->*tap).restart();
+}
+
+std::vector<Traffic::Metric> Traffic::experience(bool finished) const
+{
+    std::vector<Metric> found;
+    const auto addMean = [&found](const char *name, const Tap& seconds) {
+        if (seconds.count > 0)
+            found.push_back({name, seconds.mean(), "s"});
+    };
+    if (finished) { // a mean over the transfers that happened to end would flatter the variant
+        addMean("download_time", downloadTime);
+        addMean("last_byte_time", lastByteTime);
+        addMean("page_time", pageTime);
+        addMean("completion_time", completionTime);
+        addMean("startup_delay", startupDelay);
+        if (const double videos = startupDelay.count; videos > 0) {
+            found.push_back({"stalls", stall.count / videos, "count"});
+            found.push_back({"stall_time", stall.sum / videos, "s"});
+        }
+    }
+    addMean("ping_time", pingTime);
+    return found;
 }
 
 void Traffic::record(Bench& bench, int flow, double duration, bool finished) const
 {
-    const auto recordMean = [&](const char *name, const Tap& seconds) {
-        if (seconds.count > 0)
-            bench.record(flow, name, seconds.mean(), "s");
-    };
     bench.record(flow, "finished", finished ? 1 : 0, "ratio");
-    if (finished) { // a mean over the transfers that happened to end would flatter the variant
-        recordMean("download_time", downloadTime);
-        recordMean("page_time", pageTime);
-    }
-    recordMean("handshake_time", handshakeTime);
+    for (const Metric& metric : experience(finished))
+        bench.record(flow, metric.name.c_str(), metric.value, metric.unit);
+    if (handshakeTime.count > 0)
+        bench.record(flow, "handshake_time", handshakeTime.mean(), "s");
     if (duration > 0) {
         bench.record(flow, "goodput", 8 * delivered.sum / duration, "bit/s"); // thesis §7.4.3
         bench.record(flow, "tcp_throughput", 8 * received.sum / duration, "bit/s"); // §7.4.4
@@ -42,14 +74,15 @@ void Traffic::record(Bench& bench, int flow, double duration, bool finished) con
     bench.record(flow, "timeouts", timeouts.count, "count");
     bench.record(flow, "spurious_timeouts", spuriousTimeouts.sum, "count");
     bench.record(flow, "discarded_segments", discardedSegments.count, "count");
-    recordMean("mean_rtt", rtt);
-    if (rtt.count > 0)
+    if (rtt.count > 0) {
+        bench.record(flow, "mean_rtt", rtt.mean(), "s");
         bench.record(flow, "max_rtt", rtt.max, "s");
+    }
 }
 
-FlowTally::FlowTally(Bench& bench, Site sender, Site client,
-                     std::function<void(FlowTally&)> onChange)
-    : bench(bench), onChange(std::move(onChange)), started([this](double) {
+FlowTally::FlowTally(Bench& bench, int pair, bool isRival, std::function<void(FlowTally&)> onChange)
+    : index(pair), bench(bench), isRival(isRival), onChange(std::move(onChange)),
+      started([this](double) {
           startedAt = this->bench.now();
           this->onChange(*this);
       }),
@@ -57,19 +90,28 @@ FlowTally::FlowTally(Bench& bench, Site sender, Site client,
       // The client would wait for ever: the server's RST is as likely to be lost as its data was.
       gaveUp([this](double) { end(false); })
 {
+    const Site sender{Site::Server, pair};
     live.followSender(bench, sender);
     bench.attach(sender, Signal::Rtt, live.rtt);
     bench.attach(sender, Signal::GaveUp, gaveUp);
-    bench.attach(client, Signal::BytesDelivered, live.delivered);
-    bench.attach(client, Signal::ReceivedBytes, live.received);
-    bench.attach(client, Signal::Discarded, live.discardedSegments);
-    bench.attach(client, Signal::DownloadTime, live.downloadTime);
-    bench.attach(client, Signal::PageTime, live.pageTime);
-    bench.attach(client, Signal::HandshakeTime, live.handshakeTime);
-    bench.attach(client, Signal::PlannedBytes, plannedBytes);
-    bench.attach(client, Signal::PlannedTime, plannedTime);
-    bench.attach(client, Signal::FlowStarted, started);
-    bench.attach(client, Signal::FlowEnded, ended);
+    for (const auto& [signal, tap] : std::initializer_list<std::pair<Signal, Tap *>>{
+             {Signal::BytesDelivered, &live.delivered},
+             {Signal::ReceivedBytes, &live.received},
+             {Signal::Discarded, &live.discardedSegments},
+             {Signal::DownloadTime, &live.downloadTime},
+             {Signal::LastByteTime, &live.lastByteTime},
+             {Signal::PageTime, &live.pageTime},
+             {Signal::CompletionTime, &live.completionTime},
+             {Signal::PingTime, &live.pingTime},
+             {Signal::StartupDelay, &live.startupDelay},
+             {Signal::Stall, &live.stall},
+             {Signal::HandshakeTime, &live.handshakeTime},
+             {Signal::Load, &announcedLoad},
+             {Signal::PlannedBytes, &plannedBytes},
+             {Signal::PlannedTime, &plannedTime},
+             {Signal::FlowStarted, &started},
+             {Signal::FlowEnded, &ended}})
+        bench.attach({Site::Client, pair}, signal, *tap);
 }
 
 void FlowTally::end(bool success)
@@ -77,9 +119,16 @@ void FlowTally::end(bool success)
     if (endedAt)
         return;
     endedAt = bench.now();
-    finished = success;
+    succeeded = success;
     atEnd = live;
     onChange(*this);
+}
+
+void FlowTally::restart()
+{
+    live.restart();
+    if (atEnd)
+        atEnd->restart();
 }
 
 double FlowTally::progress() const
@@ -87,18 +136,21 @@ double FlowTally::progress() const
     if (endedAt)
         return 1;
     if (plannedBytes.last > 0)
-        return live.delivered.sum / plannedBytes.last;
+        return live.delivered.total() / plannedBytes.last;
     return plannedTime.last > 0 ? std::min(bench.now().seconds() / plannedTime.last, 1.0) : 0;
 }
 
-ProxyTally::ProxyTally(Bench& bench, std::function<void(double peer)> onGivingUp)
+ProxyTally::ProxyTally(Bench& bench, int terminals, std::function<void(double peer)> onGivingUp)
     : gaveUp(std::move(onGivingUp))
 {
     traffic.followSender(bench, {Site::Gateway});
-    bench.attach({Site::Gateway}, Signal::Discarded, traffic.discardedSegments);
-    bench.attach({Site::Gateway}, Signal::BufferedBytes, buffered);
-    bench.attach({Site::Gateway}, Signal::GaveUpOn, gaveUp);
     bench.attach({Site::SatelliteLeg}, Signal::Rtt, traffic.rtt);
+    for (int i = -1; i < terminals; ++i) {
+        const Site site = i < 0 ? Site{Site::Gateway} : Site{Site::Terminal, i};
+        bench.attach(site, Signal::Discarded, traffic.discardedSegments);
+        bench.attach(site, Signal::BufferedBytes, buffered);
+        bench.attach(site, Signal::GaveUpOn, gaveUp);
+    }
 }
 
 } // namespace sattcp

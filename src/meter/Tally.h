@@ -1,17 +1,31 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 
+#include "apps/Load.h"
 #include "meter/Bench.h"
 
 namespace sattcp {
 
-/// What the applications and TCP did: for one flow, or summed over the flows of a run.
+/// What the applications and TCP did: for one flow, or summed over several.
 struct Traffic {
+    struct Metric {
+        std::string name;
+        double value;
+        const char *unit;
+    };
+
     /// Listens to the connections that send the data.
     void followSender(Bench& bench, Site site);
 
     void add(const Traffic& other);
+
+    /// Forgets all but what happens once in a flow.
+    void restart();
+
+    /// What its users feel, of each class of load that it has.
+    std::vector<Metric> experience(bool finished) const;
 
     /// Rates are averages over `duration`.
     void record(Bench& bench, int flow, double duration, bool finished) const;
@@ -24,37 +38,53 @@ struct Traffic {
     Tap timeouts;
     Tap spuriousTimeouts;
     Tap discardedSegments;
-    Tap downloadTime;
     Tap pageTime;
+    Tap completionTime;
+    Tap pingTime;
+    Tap stall;
     Tap handshakeTime;
+    Tap downloadTime;
+    Tap lastByteTime;
+    Tap startupDelay;
 };
 
 /// Follows the host that sends a flow's data and the one that asks for it.
 class FlowTally {
   public:
     /// Calls `onChange` when the flow starts, and again when it ends.
-    FlowTally(Bench& bench, Site sender, Site client, std::function<void(FlowTally&)> onChange);
+    FlowTally(Bench& bench, int pair, bool isRival, std::function<void(FlowTally&)> onChange);
     FlowTally(const FlowTally&) = delete;
     FlowTally& operator=(const FlowTally&) = delete;
 
     void end(bool success);
+    void restart();
 
     /// Counts stop when the flow ends.
     const Traffic& traffic() const { return atEnd ? *atEnd : live; }
 
+    /// A client tells this as it is set up.
+    Load load() const { return isRival ? Load::Rival : static_cast<Load>(announcedLoad.last); }
+
+    /// It has no work to finish, and lasts as long as the others do.
+    bool isBackground() const { return isRival || load() == Load::Ping; }
+    bool isFinished() const { return endedAt ? succeeded : isBackground(); }
+
     /// The share of its work that is done.
     double progress() const;
 
+    const int index;
     std::optional<Time> startedAt;
     std::optional<Time> endedAt;
-    bool finished = false;
     Traffic live;
     Tap cwnd;
 
   private:
     Bench& bench;
+    bool isRival;
+    bool succeeded = false;
     std::function<void(FlowTally&)> onChange;
     std::optional<Traffic> atEnd;
+    Tap announcedLoad;
     Tap plannedBytes;
     Tap plannedTime;
     Trigger started;
@@ -62,9 +92,9 @@ class FlowTally {
     Trigger gaveUp;
 };
 
-/// Follows the connections of a gateway that splits them.
+/// Follows the connections of a gateway that splits them, and those of any terminals that do.
 struct ProxyTally {
-    ProxyTally(Bench& bench, std::function<void(double peer)> onGivingUp);
+    ProxyTally(Bench& bench, int terminals, std::function<void(double peer)> onGivingUp);
 
     Traffic traffic;
     Tap buffered;

@@ -70,7 +70,7 @@ TcpSettings::TcpSettings(const Parameters& tcp)
       initialSegments(tcp.intWithin("initialWindow", 0)),
       increasesInitialWindow(tcp.flag("increasedIWEnabled")),
       quickAcks(tcp.flag("quickAcksInSlowStart")), notifiesOfData(tcp.flag("useDataNotification")),
-      scalesWindow(tcp.flag("windowScalingSupport")),
+      knownRtt(tcp.within("knownRtt", 0)), scalesWindow(tcp.flag("windowScalingSupport")),
       windowScale(tcp.intWithin("windowScalingFactor", -1, 14)),
       timestamps(tcp.flag("timestampSupport")),
       initialSequence(

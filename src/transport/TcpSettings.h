@@ -19,6 +19,7 @@ struct TcpSettings {
     bool increasesInitialWindow = true;
     bool quickAcks = false;
     bool notifiesOfData = false; ///< data waits until the application reads it
+    Seconds knownRtt = 0;
 
     // What a SYN offers.
     bool scalesWindow = true;

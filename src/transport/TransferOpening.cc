@@ -36,7 +36,7 @@ void Transfer::establish(const Agreement& agreed, std::unique_ptr<CongestionCont
     sending.sack = agreed.sack;
     Handshake handshake{now.seconds(), std::nullopt, agreed.peerWindow};
     if (synRetransmissions == 0)
-        handshake.rtt = (now - synSentAt).seconds();
+        handshake.rtt = settings.knownRtt > 0 ? settings.knownRtt : (now - synSentAt).seconds();
     engine.emplace(sending, std::move(law), handshake);
 
     ReceiverSettings receiving = settings.receiver;

@@ -2,9 +2,11 @@ import dataclasses
 
 import pandas as pd
 import pytest
-from sattcp import figure_data, figure_specs, figures, plots, stats, studies
+from sattcp.analysis import stats
 from sattcp.errors import SattcpError
-from sattcp.figure_specs import FigureSpec
+from sattcp.figures import drawing, plots, selection, specs
+from sattcp.figures.specs import FigureSpec
+from sattcp.model import studies
 from support import tidy_table
 
 TIMES = {"sack": [10, 12, 17], "adalr-sack": [8, 9, 10]}
@@ -15,7 +17,7 @@ def sweep():
 
 
 def test_bars_show_the_mean_and_students_interval():
-    axis = figures.draw(tidy_table(TIMES), FigureSpec("download_time")).axes[0]
+    axis = drawing.draw(tidy_table(TIMES), FigureSpec("download_time")).axes[0]
     assert [bar.get_height() for bar in axis.patches] == [13, 9]
     whisker = pd.Series(axis.lines[0].get_ydata())
     assert (whisker.min(), whisker.max()) == pytest.approx(stats.interval(TIMES["sack"]))
@@ -23,7 +25,7 @@ def test_bars_show_the_mean_and_students_interval():
 
 
 def test_lines_show_the_mean_and_students_interval():
-    axis = figures.draw(sweep(), FigureSpec("download_time", x="ber", log="x")).axes[0]
+    axis = drawing.draw(sweep(), FigureSpec("download_time", x="ber", log="x")).axes[0]
     assert axis.lines[0].get_ydata().tolist() == [13, 13]
     whisker = axis.collections[0].get_segments()[0][:, 1]
     assert tuple(whisker) == pytest.approx(stats.interval(TIMES["sack"]))
@@ -34,7 +36,7 @@ def test_logarithmic_axis_leaves_the_mean_arithmetic_in_every_panel(x):
     table = pd.concat([sweep().assign(delayed_ack=value) for value in ("on", "off")])
     where = {"ber": 1e-6} if x == "variant" else {}
     spec = FigureSpec("download_time", x=x, panels="delayed_ack", log="y", where=where)
-    for axis in figures.draw(table, spec).axes:
+    for axis in drawing.draw(table, spec).axes:
         mean = axis.patches[0].get_height() if x == "variant" else axis.lines[0].get_ydata()[0]
         assert (mean, axis.get_yscale()) == (pytest.approx(13), "log")
 
@@ -43,7 +45,7 @@ def test_published_value_stands_on_its_bar():
     table = tidy_table({"newreno": [1], "adalr-sack": [2]}, study="ftp-ideal").assign(
         delayed_ack="on"
     )
-    axis = figures.draw(table, FigureSpec("download_time")).axes[0]
+    axis = drawing.draw(table, FigureSpec("download_time")).axes[0]
     marks = [line.get_xydata().tolist() for line in axis.lines if line.get_marker() == "D"]
     assert marks == [[[0, 470.1]], [[1, 360.6]]]  # Table 7.5
 
@@ -51,24 +53,24 @@ def test_published_value_stands_on_its_bar():
 def test_scatter_puts_one_metric_against_another():
     delays = tidy_table({"sack": [0.1, 0.3]}, "queueing_delay").query("metric != 'finished'")
     table = pd.concat([tidy_table({"sack": [1e6, 3e6]}, "goodput", "bit/s"), delays])
-    axis = figures.draw(table, FigureSpec("goodput", "scatter", x="queueing_delay")).axes[0]
+    axis = drawing.draw(table, FigureSpec("goodput", "scatter", x="queueing_delay")).axes[0]
     assert axis.lines[0].get_xydata().tolist() == [[200, 2000]]  # ms and kbit/s
 
 
 def test_flows_of_one_run_are_one_sample():
     run = tidy_table({"sack": [1000]}, "goodput", "bit/s").assign(role="rival")
     table = pd.concat([run.assign(flow=flow, value=1000.0 * (flow + 1)) for flow in range(3)])
-    rows = figure_data.select(table, FigureSpec("goodput", "flows"))
+    rows = selection.select(table, FigureSpec("goodput", "flows"))
     assert rows["value"].tolist() == [2000]
 
 
 def test_figure_never_averages_over_a_condition():
     with pytest.raises(SattcpError, match="would average over ber"):
-        figures.draw(sweep(), FigureSpec("download_time"))
+        drawing.draw(sweep(), FigureSpec("download_time"))
 
 
 def test_unfinished_runs_are_written_on_the_figure():
-    figure = figures.draw(tidy_table({"sack": [1, None, 3]}), FigureSpec("download_time"))
+    figure = drawing.draw(tidy_table({"sack": [1, None, 3]}), FigureSpec("download_time"))
     assert "1 of 3 at variant=sack" in " ".join(figure.get_supxlabel().split())
 
 
@@ -94,4 +96,4 @@ def test_bad_figure_description_names_its_fault(tmp_path, text, cause):
     (tmp_path / "figures.toml").write_text(text)
     study = dataclasses.replace(studies.all_studies()["demo"], ini=tmp_path / "omnetpp.ini")
     with pytest.raises(SattcpError, match=cause):
-        figure_specs.for_study(study, sweep())
+        specs.for_study(study, sweep())

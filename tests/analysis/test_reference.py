@@ -8,8 +8,11 @@ import nbclient
 import nbformat
 import pandas as pd
 import pytest
-from sattcp import project, published, reference, studies
+from sattcp import project
 from sattcp.errors import SattcpError
+from sattcp.model import studies
+from sattcp.papers import published
+from sattcp.results import bundled
 from support import tidy_table
 
 NOTEBOOKS = sorted((project.ROOT / "analysis" / "notebooks").glob("*.ipynb"))
@@ -23,10 +26,10 @@ plots.draw_all = lambda *arguments, draw_all=plots.draw_all: [next(draw_all(*arg
 def test_stored_table_comes_back_whole(tmp_path):
     table = tidy_table({"sack": [1.5, None], "newreno": [3, 4]})
     table = pd.concat([table, table.assign(flow=pd.array([0] * len(table), "Int64"))])
-    reference.save("test", table, None, {}, tmp_path)
+    bundled.save("test", table, None, {}, tmp_path)
     order = ["variant", "seed", "flow", "metric"]
     pd.testing.assert_frame_equal(
-        reference.load("test", tmp_path).sort_values(order, ignore_index=True),
+        bundled.load("test", tmp_path).sort_values(order, ignore_index=True),
         table.sort_values(order, ignore_index=True),
     )
 
@@ -34,12 +37,12 @@ def test_stored_table_comes_back_whole(tmp_path):
 def test_newer_format_is_refused(tmp_path):
     (tmp_path / "manifest.json").write_text(json.dumps({"format": 99}))
     with pytest.raises(SattcpError, match="newer sattcp"):
-        reference.load("test", tmp_path)
+        bundled.load("test", tmp_path)
 
 
 @pytest.mark.parametrize("study", list(studies.all_studies()))
 def test_each_published_value_that_we_measure_is_matched_once(study):
-    table = reference.load(study)
+    table = bundled.load(study)
     theirs = published.values(table)
     measured = theirs[theirs["metric"].isin(table["metric"])]
     unplaced = 1 if study == "aliad-loss" else 0  # the paper does not say at which error rate

@@ -3,7 +3,7 @@
 import threading
 from dataclasses import dataclass
 
-from sattcp import runner
+from sattcp.campaign import runner
 from sattcp.errors import SattcpError
 
 

@@ -5,8 +5,11 @@ import math
 import pandas as pd
 import pytest
 import sattcp
-from sattcp import checks, project, scorecard, studies, study_results, verdicts
-from sattcp.verdicts import Verdict
+from sattcp import project
+from sattcp.model import studies
+from sattcp.papers import checks, scorecard, verdicts
+from sattcp.papers.verdicts import Verdict
+from sattcp.results import study_results
 from support import command, tidy_table
 
 YES, PARTLY, NO = Verdict.REPRODUCED, Verdict.OTHER_SIZE, Verdict.CONTRADICTED

@@ -1,7 +1,10 @@
 import math
 
 import pytest
-from sattcp import fairness, link_comparison, stats, tables, tidy
+from sattcp import link_comparison
+from sattcp.analysis import stats, tables
+from sattcp.model import fairness
+from sattcp.results import tidy
 from support import tidy_table
 
 T_975_4 = 2.776445  # Student's t table, four degrees of freedom

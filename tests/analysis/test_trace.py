@@ -1,8 +1,8 @@
 """Traces as spreadsheets save them."""
 
 import pytest
-from sattcp import spreadsheet, trace
 from sattcp.errors import SattcpError
+from sattcp.model import spreadsheet, trace
 from support import assert_refused, command
 
 PLAIN = "time_s,down_mbps,up_mbps,rtt_ms,loss\n0,50,10,600,0\n1.5,12.25,2.5,1250,0.015\n"

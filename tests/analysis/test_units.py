@@ -1,5 +1,5 @@
 import pytest
-from sattcp import units
+from sattcp.model import units
 
 
 @pytest.mark.parametrize(

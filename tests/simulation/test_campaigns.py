@@ -11,9 +11,11 @@ import time
 import pandas as pd
 import pytest
 import sattcp
-from sattcp import installation, store, studies
-from sattcp.campaign import Campaign, LocalExecutor
-from sattcp.simulator import SCALAR_FILE
+from sattcp.campaign.rounds import Campaign, LocalExecutor
+from sattcp.model import studies
+from sattcp.results import store
+from sattcp.toolchain import installation
+from sattcp.toolchain.runs import SCALAR_FILE
 from support import PROGRAM, assert_refused, command, heed_ctrl_c, own_study
 
 

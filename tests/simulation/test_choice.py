@@ -6,7 +6,7 @@ import pytest
 import sattcp
 from sattcp import project
 from sattcp.errors import NotCoveredError
-from sattcp.simulator import Run, Setup
+from sattcp.toolchain.runs import Run, Setup
 from support import assert_refused, command, own_study
 
 

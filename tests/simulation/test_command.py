@@ -2,7 +2,7 @@
 
 import pandas as pd
 import pytest
-from sattcp import results
+from sattcp.results import folders
 from support import assert_refused, command
 
 
@@ -153,9 +153,9 @@ def test_time_series_only_on_request_and_without_effect_on_the_run(simulator, tm
         "--time-series",
         "100ms",
     )
-    assert not results.has_series("walkthrough", tmp_path / "a")
-    pd.testing.assert_frame_equal(*(results.load("walkthrough", tmp_path / n) for n in "ab"))
-    series = results.load_series("walkthrough", tmp_path / "b")
+    assert not folders.has_series("walkthrough", tmp_path / "a")
+    pd.testing.assert_frame_equal(*(folders.load("walkthrough", tmp_path / n) for n in "ab"))
+    series = folders.load_series("walkthrough", tmp_path / "b")
     assert series.loc[series["metric"] == "goodput", "value"].sum() * 0.1 == pytest.approx(
         8 * 200e3
     )

@@ -3,9 +3,9 @@
 import csv
 
 import pytest
-from sattcp import studies
 from sattcp.errors import SattcpError
-from sattcp.simulator import Run, Setup
+from sattcp.model import studies
+from sattcp.toolchain.runs import Run, Setup
 from support import HERE
 
 pytestmark = pytest.mark.omnetpp_only

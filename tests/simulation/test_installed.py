@@ -8,7 +8,8 @@ import sysconfig
 
 import pytest
 import sattcp
-from sattcp import installation, project
+from sattcp import project
+from sattcp.toolchain import installation
 from support import PROGRAM, command
 
 

@@ -4,9 +4,10 @@ import itertools
 
 import numpy as np
 import pytest
-from sattcp import link_comparison, reference, tidy
+from sattcp import link_comparison
 from sattcp.errors import SattcpError
-from sattcp.scenario import Scenario
+from sattcp.model.scenario import Scenario
+from sattcp.results import bundled, tidy
 from support import FRAME_BITS, MSS, saturating
 
 DOWN = "*.satellite.downlink."
@@ -143,7 +144,7 @@ def test_preset_is_the_link_of_the_drafts_study(simulator, link):
     settings = {"**.halfCloses": "true"}
     scenario = Scenario(f"draft-{link.replace('.', '')}", size=10**7, settings=settings)
     ours = link_comparison.run(simulator, ["cubic+iw10+hystart+prr+rack"], scenario, 1, 1)
-    stored = reference.load("draft-scenarios")
+    stored = bundled.load("draft-scenarios")
     stored = stored.query("variant == 'cubic' and file_mb == 10 and seed == 0 and link == @link")
     times = [tidy.whole_runs(t).query("metric == 'download_time'")["value"] for t in (ours, stored)]
     assert times[0].item() == pytest.approx(times[1].item(), rel=1e-6)

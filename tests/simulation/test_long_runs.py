@@ -13,8 +13,8 @@ import termios
 
 import psutil
 import pytest
-from sattcp import progress
 from sattcp.errors import OutOfMemoryError
+from sattcp.toolchain import progress
 from support import PROGRAM, heed_ctrl_c
 
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-from sattcp import tidy
-from sattcp.simulator import VECTOR_FILE
+from sattcp.results import tidy
+from sattcp.toolchain.runs import VECTOR_FILE
 from support import FRAME_BITS, MSS, command, saturating
 
 DOWN = "*.satellite.downlink."

@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from sattcp import studies, tidy
+from sattcp.model import studies
+from sattcp.results import tidy
 from support import MSS
 
 SPLIT = {"*.split": True}

@@ -5,8 +5,9 @@ import subprocess
 
 import pytest
 from random_settings import scenario
-from sattcp import build, project
-from sattcp.simulator import Simulator
+from sattcp import project
+from sattcp.toolchain import build
+from sattcp.toolchain.opp_run import Simulator
 from support import HERE, simulate_in
 
 FOLDER = project.OUT / "sanitized-units"

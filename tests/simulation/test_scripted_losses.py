@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from sattcp import variants
+from sattcp.model import variants
 from support import MSS
 
 SIZE = 200 * MSS

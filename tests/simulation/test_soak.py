@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from sattcp import build
+from sattcp.toolchain import build
 from soak import physics
 from soak.__main__ import transfer
 from support import HERE

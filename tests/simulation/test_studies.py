@@ -4,8 +4,9 @@ import random
 
 import pandas as pd
 import pytest
-from sattcp import reference, studies, tidy
-from sattcp.simulator import SCALAR_FILE, Setup
+from sattcp.model import studies
+from sattcp.results import bundled, tidy
+from sattcp.toolchain.runs import SCALAR_FILE, Setup
 
 STUDIES = studies.all_studies()
 ADDED_SINCE_0_1 = [
@@ -25,7 +26,7 @@ def runs_of(simulator, name):
 @pytest.mark.parametrize("name", list(STUDIES))
 def test_stored_results_are_complete_and_current(simulator, tmp_path, name):
     """If this fails after a deliberate change to the model, run `make reference`."""
-    stored = reference.load(name)
+    stored = bundled.load(name)
     runs = runs_of(simulator, name)
     assert len(runs) == (tidy.whole_runs(stored)["metric"] == "finished").sum()
 
@@ -33,13 +34,13 @@ def test_stored_results_are_complete_and_current(simulator, tmp_path, name):
     fresh = tidy.read_scalars([tmp_path / SCALAR_FILE])
     fresh = fresh.astype(stored.dtypes[fresh.columns].to_dict())
     both = fresh.merge(stored, on=[name for name in fresh if name != "value"], how="left")
-    if "simulator" not in reference.provenance(name):  # stored by release 0.1
+    if "simulator" not in bundled.provenance(name):  # stored by release 0.1
         both = both[~both["metric"].isin(ADDED_SINCE_0_1)]
     pd.testing.assert_series_equal(both["value_x"], both["value_y"], check_names=False, rtol=1e-6)
 
 
 @pytest.mark.parametrize("name", list(STUDIES))
 def test_study_repeats_exactly_the_points_that_are_random(name):
-    runs = tidy.whole_runs(reference.load(name))
+    runs = tidy.whole_runs(bundled.load(name))
     draws = runs[runs["metric"] == "random_draws"].groupby(["study", *tidy.conditions(runs)])
     assert ((draws["value"].max() > 0) == (draws["seed"].nunique() > 1)).all()

@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 import pytest
-from sattcp import studies, tidy
+from sattcp.model import studies
+from sattcp.results import tidy
 from support import MSS
 
 FRAME_BITS = 8 * (MSS + 40 + 7)

@@ -9,12 +9,15 @@ import pandas as pd
 import pytest
 import random_links
 import twins
-from sattcp import cli_compare, options, scave, studies, tidy, variants
-from sattcp.embedded import expressions
-from sattcp.embedded.simulator import read_config
-from sattcp.embedded.values import Quantity, Random
-from sattcp.scenario import Scenario
-from sattcp.simulator import SCALAR_FILE, VECTOR_FILE, Run
+from sattcp.cli import comparison
+from sattcp.model import options, studies, variants
+from sattcp.model.scenario import Scenario
+from sattcp.results import tidy
+from sattcp.toolchain import scave
+from sattcp.toolchain.embedded.simulator import read_config
+from sattcp.toolchain.language import expressions
+from sattcp.toolchain.language.values import Quantity, Random
+from sattcp.toolchain.runs import SCALAR_FILE, VECTOR_FILE, Run
 from support import setup_of
 
 STORED = json.loads(twins.STORED.read_text())
@@ -42,7 +45,7 @@ def test_embedded_runner_gives_omnetpps_stored_results(embedded, tmp_path, key):
 def test_stored_scenarios_draw_on_every_flag_variant_and_option():
     senders, scenarios = zip(*map(random_links.question, range(twins.STORED_SEEDS)), strict=True)
     fields = {field.name for field in dataclasses.fields(Scenario)}
-    flags = {parameter.name for parameter in cli_compare.compare.params}
+    flags = {parameter.name for parameter in comparison.compare.params}
     assert flags - fields == {"names", "seeds", "jobs", "wanted", "pcap", "as_csv"}
     assert {name for name in fields if any(getattr(each, name) for each in scenarios)} == fields
     words = {word for sender in senders for word in sender.split("+")}

@@ -11,9 +11,10 @@ from pathlib import Path
 
 import click
 import random_links
-from sattcp import build, runner
-from sattcp.embedded.simulator import EmbeddedSimulator, read_config
+from sattcp.campaign import runner
 from sattcp.errors import SattcpError
+from sattcp.toolchain import build
+from sattcp.toolchain.embedded.simulator import EmbeddedSimulator, read_config
 
 from soak import physics
 

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from sattcp.embedded.values import Random
+from sattcp.toolchain.language.values import Random
 
 HEADERS = 47  # TCP, IPv4 and PPP
 MOST_OPTIONS = 40

@@ -1,4 +1,4 @@
-// The module sattcp._runner. sattcp.embedded is its one caller.
+// The module sattcp._runner. sattcp.toolchain.embedded is its one caller.
 
 #include <nanobind/nanobind.h>
 #include <nanobind/stl/map.h>
@@ -29,6 +29,16 @@ auto finish(Run& run)
     for (const Scalar& each : run.finish())
         rows.emplace_back(each.module, each.name, each.value, each.unit);
     return rows;
+}
+
+auto samples(const Run& run)
+{
+    std::map<std::string, std::string> outlines;
+    for (const Scalar& each : run.recorded()) {
+        if (!each.samples.empty())
+            outlines[each.name] = each.samples;
+    }
+    return outlines;
 }
 
 nb::list vectors(const Run& run)
@@ -70,6 +80,7 @@ NB_MODULE(_runner, module) // NOLINT(performance-unnecessary-value-param)
         .def("seconds", &Run::seconds)
         .def("progress", &Run::progress)
         .def("finish", finish)
+        .def("samples", samples)
         .def("vectors", vectors)
         .def("census", &Run::census);
     module.def("algorithm_classes", algorithmClasses);

@@ -182,6 +182,15 @@ struct FileClient : AppModule {
 struct WebClient : AppModule {
     WebClient() : AppModule(makeWebClient) {}
 };
+struct VideoClient : AppModule {
+    VideoClient() : AppModule(makeVideoClient) {}
+};
+struct ShortFlowClient : AppModule {
+    ShortFlowClient() : AppModule(makeShortFlowClient) {}
+};
+struct PingClient : AppModule {
+    PingClient() : AppModule(makePingClient) {}
+};
 struct ObjectServer : AppModule {
     ObjectServer() : AppModule(makeObjectServer) {}
 };
@@ -191,6 +200,9 @@ struct SplitProxy : AppModule {
 
 Define_Module(FileClient);
 Define_Module(WebClient);
+Define_Module(VideoClient);
+Define_Module(ShortFlowClient);
+Define_Module(PingClient);
 Define_Module(ObjectServer);
 Define_Module(SplitProxy);
 

@@ -46,7 +46,7 @@ class Meter : public cSimpleModule, private Bench {
     {
         if (timer == &stopTimer)
             endSimulation();
-        model->sample();
+        model->onTimer();
     }
 
     void finish() override { model->finish(); }
@@ -61,7 +61,16 @@ class Meter : public cSimpleModule, private Bench {
                 moduleAt({Site::SatelliteLeg}) != nullptr,
                 sender->getProperties()->get("signal", "linkRetransmission") != nullptr,
                 channel->getNominalDatarate(),
-                satellite != nullptr ? satellite->varyingPath() : nullptr};
+                satellite != nullptr ? satellite->varyingPath() : nullptr,
+                splitTerminals()};
+    }
+
+    int households() const { return par("households"); }
+
+    int splitTerminals() const
+    {
+        const cModule *first = moduleAt({Site::Terminal});
+        return first != nullptr && first->hasSubmodule("proxy") ? std::max(households(), 1) : 0;
     }
 
     cModule *moduleAt(Site site) const
@@ -76,6 +85,9 @@ class Meter : public cSimpleModule, private Bench {
             return network->getSubmodule("gateway");
         case Site::SatelliteLeg:
             return network->findModuleByPath(".gateway.satelliteLeg");
+        case Site::Terminal:
+            return households() > 0 ? network->getSubmodule("home", site.pair)
+                                    : network->getSubmodule("terminal");
         default:
             return getModuleByPath(
                 par(site.kind == Site::LinkSender ? "bottleneckSender" : "bottleneckReceiver"));
@@ -129,7 +141,7 @@ class Meter : public cSimpleModule, private Bench {
         return LeanIp::resolve(moduleAt(host)->getFullName()).toIpv4().getInt();
     }
     Time now() const override { return currentTime(); }
-    void sampleAt(Time time) override { scheduleAt(toSimTime(time), &sampleTimer); }
+    void wakeAt(Time time) override { scheduleAt(toSimTime(time), &sampleTimer); }
 
     void stop() override
     {
@@ -149,6 +161,14 @@ class Meter : public cSimpleModule, private Bench {
     {
         (flow == WHOLE_RUN ? this : moduleAt({Site::Client, flow}))
             ->recordScalar(name, value, unit);
+    }
+
+    void recordSamples(const std::string& name, double count, const std::string& outline) override
+    {
+        opp_string_map attributes;
+        attributes["unit"] = "count";
+        attributes["samples"] = outline;
+        getEnvir()->recordScalar(this, name.c_str(), count, &attributes);
     }
 
     Series addSeries(const std::string& name, const char *unit) override

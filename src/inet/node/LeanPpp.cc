@@ -103,6 +103,11 @@ void LeanPpp::sendBack(DatagramPtr datagram, Time delay)
     sendDirect(Frame::from(std::move(datagram)), toSimTime(delay), 0, peerNaks);
 }
 
+void LeanPpp::handOver(DatagramPtr datagram)
+{
+    check_and_cast<LeanPpp *>(getModuleByPath(par("synPeer")))->deliver(std::move(datagram));
+}
+
 void LeanPpp::noteDrop(Datagram& datagram, Interface::Drop reason)
 {
     PacketDropDetails details;

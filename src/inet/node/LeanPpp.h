@@ -36,6 +36,7 @@ class LeanPpp : public omnetpp::cSimpleModule, private Interface::Host {
     void wakeQueueAt(Time time) override;
     void wakeStageAt(Time time) override;
     void sendBack(DatagramPtr datagram, Time delay) override;
+    void handOver(DatagramPtr datagram) override;
     void noteDrop(Datagram& datagram, Interface::Drop reason) override;
     void noteResending(Datagram& datagram) override;
 

@@ -1,0 +1,129 @@
+"""Means and Student-t intervals over the seeds of a tidy table."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import pandas as pd
+
+from sattcp.errors import SattcpError
+from sattcp.model import intervals, metrics, tails, variants
+from sattcp.results import tidy
+
+CONFIDENCE = intervals.CONFIDENCE
+
+
+def interval(values: Iterable[float], confidence: float = CONFIDENCE) -> tuple[float, float]:
+    """The interval of the mean. Fewer than two values have none, which is a pair of NaNs."""
+    _, low, high, _ = intervals.estimate([float(value) for value in values], confidence)
+    return low, high
+
+
+def _point_columns(table: pd.DataFrame) -> list[str]:
+    return ["study", *tidy.conditions(table), *(name for name in ("flow", "time") if name in table)]
+
+
+def summarize(table: pd.DataFrame, confidence: float = CONFIDENCE) -> pd.DataFrame:
+    """One row per point and metric, with `mean`, `ci_low`, `ci_high`, `n` and `runs`.
+
+    `runs` counts the runs of the point and `n` those that gave a value. They differ where a run
+    did not finish and so has no time. For a pooled percentile, `n` counts its samples.
+    """
+    point = _point_columns(table)
+    groups = table.groupby([*point, "metric", "unit"], dropna=False, sort=False)["value"]
+    summary = groups.agg(_mean="mean", _sem="sem", n="count").reset_index()
+    half = intervals.t_quantile(summary["n"], confidence) * summary["_sem"]
+    mean = summary["_mean"]
+    summary = summary.assign(mean=mean, ci_low=mean - half, ci_high=mean + half)
+    runs = table.groupby(point, dropna=False, sort=False)["seed"].nunique().rename("runs")
+    summary = summary.merge(runs.reset_index(), on=point, validate="many_to_one")
+    summary["n"] = _with_sample_counts(summary, table, point)
+    summary = summary[[*point, "metric", "mean", "ci_low", "ci_high", "n", "runs", "unit"]]
+    summary.attrs = dict(table.attrs)
+    return summary
+
+
+def _with_sample_counts(
+    summary: pd.DataFrame, table: pd.DataFrame, point: list[str]
+) -> "pd.Series[int]":
+    names = [name for name in table["metric"].unique() if name.endswith(tails.SAMPLES)]
+    counts = table[table["metric"].isin(names) & (table["unit"] == "count")]
+    if counts.empty:
+        return summary["n"]
+    groups = counts.groupby([*point, "metric"], dropna=False)["value"]
+    sums = groups.agg(_least="min", _all="sum").reset_index()
+    quantities = sums["metric"].str.removesuffix(tails.SAMPLES)
+    few = pd.concat(
+        sums.assign(metric=quantities + f"_p{percent}")[
+            [tails.are_few([least], percent) for least in sums["_least"]]
+        ]
+        for percent in tails.PERCENTS
+    )
+    pooled = summary.merge(few, on=[*point, "metric"], how="left", validate="one_to_one")["_all"]
+    return pooled.fillna(summary["n"]).astype(int)
+
+
+def _holds_for_every_seed(table: pd.DataFrame) -> "pd.Series[bool]":
+    """The rows of a run that drew no random number, and the percentiles that pool all seeds."""
+    point = [table[name] for name in _point_columns(table) if name not in ("flow", "time")]
+    is_first = table["seed"].groupby(point, dropna=False).transform("max") == 0
+    draws = table["value"].where(table["metric"] == "random_draws", 0)
+    is_exact = is_first & (draws.groupby(point, dropna=False).transform("max") == 0)
+    is_tail = table["metric"].isin([n for n in table["metric"].unique() if tails.parts(n)])
+    is_lone = (
+        table["seed"].groupby([*point, table["metric"]], dropna=False).transform("nunique") == 1
+    )
+    return is_exact | (is_tail & is_lone & ~is_first)
+
+
+def paired_improvements(
+    table: pd.DataFrame, baselines: Mapping[Any, Any], column: str = "variant"
+) -> pd.DataFrame:
+    """A tidy table of each run's improvement, in percent, over its baseline's run of that seed.
+
+    `baselines` maps values of `column` to those they are compared with. This is the thesis's
+    equation 7.2, signed so that a shorter time and a higher rate are both positive. A run that
+    drew nothing pairs with every seed. A seed that either side did not finish has no time to
+    compare, and a baseline of zero has no ratio.
+    """
+    keys = [name for name in table if name not in ("value", "seed", column)]
+    rows = table.reset_index(drop=True)
+    rows = rows.assign(_is_constant=_holds_for_every_seed(rows))
+    ours = rows[rows[column].isin(list(baselines))]
+    ours = ours.assign(_base=ours[column].map(baselines).astype(object), _place=ours.index)
+    theirs = rows.rename(columns={column: "_base", "value": "_value", "_is_constant": "_is_fixed"})
+    theirs = theirs.astype({"_base": object})
+    is_constant, is_fixed, on = ours["_is_constant"], theirs["_is_fixed"], [*keys, "_base"]
+    parts = [
+        ours[~is_constant].merge(theirs[~is_fixed], on=[*on, "seed"]),
+        ours.merge(theirs[is_fixed].drop(columns="seed"), on=on),
+        ours[is_constant].drop(columns="seed").merge(theirs[~is_fixed], on=on),
+    ]
+    pairs = pd.concat([part for part in parts if len(part)] or parts[:1])
+    if pairs.duplicated(["_place", "seed"]).any():
+        raise SattcpError("the table has a run twice, so its seeds cannot be paired")
+    pairs = pairs[pairs["_value"] != 0].sort_values(["_place", "seed"], ignore_index=True)
+    signs = {n: 1 if metrics.metric(n).higher_is_better else -1 for n in pairs["metric"].unique()}
+    change = 100 * pairs["metric"].map(signs).astype(float) * (pairs["value"] / pairs["_value"] - 1)
+    gains = pairs.assign(value=change + 0.0, unit="%")[list(table.columns)]
+    gains.attrs = dict(table.attrs)
+    return gains
+
+
+def improvements_over(table: pd.DataFrame, baseline: Mapping[str, Any]) -> pd.DataFrame:
+    """Over one value of a condition, given as {condition: value}, or else each variant's own."""
+    if not baseline:
+        if "variant" not in table:
+            raise SattcpError("the table has no variants, so name a baseline and its column")
+        return paired_improvements(table, variants.baselines())
+    [(column, base)] = baseline.items()
+    others = [name for name in table[column].unique() if name != base]
+    return paired_improvements(table, dict.fromkeys(others, base), column)
+
+
+def unfinished(table: pd.DataFrame) -> pd.DataFrame:
+    """The points at which runs did not finish, with the counts `unfinished` and `runs`."""
+    runs = tidy.whole_runs(table) if "flow" in table else table
+    flags = runs[runs["metric"] == "finished"]
+    groups = flags.groupby(_point_columns(flags), dropna=False, sort=False)["value"]
+    counts = groups.agg(unfinished=lambda done: int((done == 0).sum()), runs="count").reset_index()
+    return counts[counts["unfinished"] > 0]

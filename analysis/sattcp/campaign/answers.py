@@ -1,0 +1,138 @@
+"""Answers a question: its study goes through a campaign, in a folder that is kept or not."""
+
+import contextlib
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sattcp.campaign import choice
+from sattcp.campaign.effort import Effort
+from sattcp.campaign.rounds import Outcome
+from sattcp.errors import SattcpError
+from sattcp.model import studies
+from sattcp.model.question import Question
+from sattcp.model.studies import Study
+from sattcp.results import run_values
+from sattcp.results.run_values import RunValues
+from sattcp.toolchain.runs import AnySimulator, Run, Setup
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+DEFAULT_NAME = "compare"
+DEFAULT_SEEDS = 10
+INI_NAME = "omnetpp.ini"
+_CAPTURE = {"*.pcapFile": '"run.pcap"'}
+_NO_VALUE = "1 +"  # fails as it is parsed, so also for a parameter that is read later
+
+
+@dataclass(frozen=True)
+class Answer:
+    question: Question
+    study: Study
+    simulator: AnySimulator
+    outcome: Outcome
+
+    def files(self, suffix: str) -> list[Path]:
+        done = self.outcome.done
+        return [job.record_file.with_suffix(suffix) for job, r in done if suffix in r.checksums]
+
+    def runs(self) -> list[RunValues]:
+        points = dict(zip(self.study.parts, self.question.points, strict=True))
+        found = []
+        for job, _ in self.outcome.done:
+            point = points[job.run.setup.config]
+            conditions = (*point.labels.items(), ("variant", point.sender))
+            found.append(
+                run_values.read(job.record_file.with_suffix(".sca"), conditions, job.run.seed)
+            )
+        run_values.pool_tails(found)
+        return found
+
+    def table(self, what: str = "scalars") -> "pd.DataFrame":
+        """Of "scalars", "samples" or "series", with the conditions in the question's order."""
+        from sattcp.results import tidy
+
+        readers = {"scalars": tidy.read_scalars, "samples": tidy.read_samples}
+        files = self.files(".sca" if what in readers else ".vec")
+        if not files:
+            raise SattcpError("the runs ended before their first sample; shorten the interval")
+        table = readers[what](files) if what in readers else tidy.read_series(files)
+        first = ["study", "variant", *(sweep.name for sweep in self.question.sweeps)]
+        return table[[*first, *(name for name in table if name not in first)]]
+
+
+@contextlib.contextmanager
+def answered(
+    question: Question,
+    effort: Effort,
+    results: Path | None = None,
+    name: str = DEFAULT_NAME,
+    *,
+    command: str = "",
+    captures: Path | None = None,
+    simulator: AnySimulator | None = None,
+) -> Iterator[Answer]:
+    """Without `results`, the answer's files last as long as this context.
+
+    Each point's first seed leaves a PCAP file in `captures`, if that is given.
+    """
+    studies.check_name(name)
+    if effort.slurm and not results:
+        raise SattcpError("--slurm needs --results, a folder that the cluster's nodes can reach")
+    setups = [
+        point.setup().with_overrides(_CAPTURE if captures else {}) for point in question.points
+    ]
+    simulator = simulator or choice.for_scenarios(effort.simulator, setups)
+    with tempfile.TemporaryDirectory(prefix="sattcp-") as temporary:
+        scratch = Path(temporary)
+        folder = results or scratch
+        _check_that_keys_match(simulator, question, scratch)
+        seeds = effort.seeds or DEFAULT_SEEDS
+        study = question.as_study(name, folder / name / INI_NAME, seeds, command)
+        outcome = effort.run(simulator, [study], folder, is_brief=True)
+        for cause in outcome.failures.values():
+            raise SattcpError(cause)
+        if captures:
+            _capture(simulator, question, study.setups(), scratch, captures)
+        yield Answer(question, study, simulator, outcome)
+
+
+def _capture(
+    simulator: AnySimulator,
+    question: Question,
+    setups: Sequence[Setup],
+    scratch: Path,
+    folder: Path,
+) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for point, setup in zip(question.points, setups, strict=True):
+        simulator.execute(Run(setup.with_overrides(_CAPTURE), 0, "", 0), scratch)
+        name = ",".join([point.sender, *(f"{key}={value}" for key, value in point.labels.items())])
+        shutil.move(scratch / "run.pcap", folder / f"{name}.pcap")
+
+
+def _check_that_keys_match(simulator: AnySimulator, question: Question, folder: Path) -> None:
+    """A simulator ignores a key that matches nothing. With a bad value, one that matches fails."""
+
+    def matches(key: str, index: int) -> bool:
+        point = question.points[index]
+        point.scenario.write_trace(folder)
+        probe = point.setup(folder).with_overrides({key: _NO_VALUE, "sim-time-limit": "0s"})
+        try:
+            simulator.execute(Run(probe.with_overrides({"*.meter.warmUp": "0s"}), 0, "", 0), folder)
+        except SattcpError:
+            return True
+        return False
+
+    keys = {key: f"--set {key}" for key in question.points[0].scenario.settings}
+    keys |= {
+        f"**.{each.name}": f"--sweep {each.name}" for each in question.sweeps if not each.is_flag
+    }
+    for key, origin in keys.items():
+        is_option = "-" in key.rpartition(".")[2] or key == "network"  # the simulator checks those
+        if not (is_option or any(matches(key, index) for index in range(len(question.points)))):
+            raise SattcpError(f"{origin} matches no parameter of the network")

@@ -1,0 +1,39 @@
+"""How a campaign is to be run, whatever it is about."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from sattcp.campaign import choice
+from sattcp.campaign.precision import Precision
+from sattcp.campaign.rounds import Campaign, Executor, LocalExecutor, Outcome
+from sattcp.campaign.slurm import SlurmExecutor, SlurmOptions
+from sattcp.model.studies import Study
+from sattcp.toolchain.runs import AnySimulator
+
+
+@dataclass(frozen=True)
+class Effort:
+    workers: int
+    say: Callable[[str], None]
+    seeds: int | None = None
+    sample_interval: float | None = None
+    precision: Precision | None = None
+    slurm: SlurmOptions | None = None
+    simulator: str = choice.AUTO
+
+    def run(
+        self,
+        simulator: AnySimulator,
+        studies: Sequence[Study],
+        results: Path,
+        *,
+        is_brief: bool = False,
+    ) -> Outcome:
+        executor: Executor = LocalExecutor(simulator, self.workers, is_brief)
+        if self.slurm:
+            executor = SlurmExecutor(simulator, results, self.slurm, self.say)
+        campaign = Campaign(
+            simulator, results, self.say, self.seeds, self.sample_interval, self.precision
+        )
+        return campaign.run(studies, executor)

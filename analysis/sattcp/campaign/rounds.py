@@ -1,0 +1,129 @@
+"""Makes the runs that a results folder lacks, here or on a cluster."""
+
+import contextlib
+import fcntl
+import functools
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol
+
+from sattcp.campaign import jobs, plan, runner
+from sattcp.campaign.jobs import Job
+from sattcp.campaign.plan import Plan, State
+from sattcp.campaign.precision import Precision, SeedAdder
+from sattcp.model.studies import Study
+from sattcp.results import manifest, store
+from sattcp.toolchain.runs import AnySimulator
+
+_SCRATCH = ".running-here-"
+
+
+class Executor(Protocol):
+    """One that has a true `takes_all` gets all seeds at once, and skips the needless itself."""
+
+    def __call__(self, batch: Sequence[Job]) -> dict[Path, str]:
+        """Makes the runs, and returns the cause of each failure by record file."""
+
+
+@dataclass(frozen=True)
+class LocalExecutor:
+    simulator: AnySimulator
+    workers: int
+    is_brief: bool = False  # the first failure ends the rest, and the bar leaves no trace
+
+    def __call__(self, batch: Sequence[Job]) -> dict[Path, str]:
+        perform = functools.partial(jobs.execute, self.simulator, scratch_prefix=_SCRATCH)
+        title = "runs" if any(job.run.seed for job in batch) else "first seeds"
+        failures = runner.run_all(
+            batch, perform, self.workers, title, quiet=self.is_brief, stops_early=self.is_brief
+        )
+        return {job.record_file: cause for job, cause in failures}
+
+
+@dataclass
+class Outcome:
+    ran: int = 0
+    reused: int = 0
+    failures: dict[Path, str] = field(default_factory=dict)
+    done: list[tuple[Job, store.Record]] = field(default_factory=list)  # of what was asked for
+
+
+@dataclass(frozen=True)
+class Campaign:
+    simulator: AnySimulator
+    results: Path
+    say: Callable[[str], None]
+    seeds: int | None = None
+    sample_interval: float | None = None
+    precision: Precision | None = None
+
+    def run(self, studies: Sequence[Study], execute: Executor) -> Outcome:
+        """All the studies' runs go to the executor together, so that a cluster has them at once."""
+        studies = [manifest.in_its_folder(study, self.results) for study in studies]
+        with self._locked(studies):
+            plans = [self._prepare(study) for study in studies]
+            adders = [SeedAdder(self.precision, each) for each in plans] if self.precision else []
+            planned = {file: job for each in plans for file, job in each.jobs.items()}
+            outcome = Outcome()
+            tried: set[Path] = set()
+            takes_all = getattr(execute, "takes_all", False)
+            while not (outcome.failures and getattr(execute, "is_brief", False)):
+                batch = [file for each in plans for file in _next_runs(each, tried, takes_all)]
+                if not (batch or outcome.failures):
+                    done = {file for each in plans for file in each.with_state(State.DONE)}
+                    batch = [file for adder in adders for file in adder.more(done, done | tried)]
+                if not batch:
+                    break
+                outcome.failures |= execute([planned[file] for file in batch])
+                tried.update(batch)
+                for each in plans:
+                    each.look_again(batch)
+            for each in plans:
+                asked = each.jobs if adders else each.wanted()
+                made = (file for file in asked if each.states[file] == State.DONE)
+                outcome.done += ((each.jobs[file], each.records[file]) for file in made)
+            outcome.ran = sum(job.record_file in tried for job, _ in outcome.done)
+            outcome.reused = len(outcome.done) - outcome.ran
+            if wide := sum(adder.too_wide for adder in adders):
+                self.say(f"{wide} points are still too wide, at the cap on seeds")
+            return outcome
+
+    def _prepare(self, study: Study) -> Plan:
+        folder = self.results / study.name
+        manifest.check_folder(study, self.results)
+        for leftover in folder.glob(f"{_SCRATCH}*"):  # of a campaign that was killed
+            shutil.rmtree(leftover, ignore_errors=True)
+        study.write_files()
+        cap = self.precision.max_seeds if self.precision else 0
+        made = plan.make(self.simulator, study, self.results, self.seeds, self.sample_interval, cap)
+        if unusable := made.with_state(State.OUT_OF_DATE, State.DAMAGED):
+            place = store.set_aside(unusable)
+            made.look_again(unusable)
+            self.say(
+                f"{study.name}: {len(unusable)} out-of-date or damaged runs are now in {place}"
+            )
+        plan.revive(made, folder)
+        manifest.write(folder, study, (made.jobs[file].run for file in made.asked()))
+        return made
+
+    @contextlib.contextmanager
+    def _locked(self, studies: Sequence[Study]) -> Iterator[None]:
+        """A second campaign waits for the first, and then reuses its runs."""
+        with contextlib.ExitStack() as stack:
+            for name in sorted(study.name for study in studies):  # one order, so no deadlock
+                (self.results / name).mkdir(parents=True, exist_ok=True)
+                lock = stack.enter_context((self.results / name / ".lock").open("a"))
+                try:
+                    fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                except BlockingIOError:
+                    self.say(f"{name}: waiting for another campaign in this folder")
+                    fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
+
+
+def _next_runs(made: Plan, tried: set[Path], takes_all: bool) -> list[Path]:
+    """A point's first seed goes ahead of the others, since it may show them to be needless."""
+    due = {file for file in made.wanted() if made.states[file] != State.DONE} - tried
+    return [f for f, job in made.jobs.items() if f in due and (takes_all or job.first not in due)]

@@ -1,0 +1,160 @@
+"""The commands that run studies and show what came of them."""
+
+import functools
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from sattcp import project
+from sattcp.campaign import choice, plan
+from sattcp.campaign.effort import Effort
+from sattcp.cli import options, printing, types
+from sattcp.model import studies
+from sattcp.model.studies import Study
+from sattcp.results import manifest
+
+_results = click.option(
+    "--results",
+    type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
+    default=project.RESULTS,
+    help="The results folder.  [default: results/]",
+)
+_seeds = click.option("--seeds", type=types.SEEDS, help="Seeds per point of a random study.")
+
+
+def _takes_studies(command: Callable[..., None]) -> Callable[..., None]:
+    """Turns the names of studies and ini files, and the options for them, into `chosen`."""
+
+    @click.argument("names", metavar="STUDY...", nargs=-1, required=True)
+    @click.option("--config", multiple=True, help="Only this [Config] of an ini file.")
+    @click.option(
+        "--ned",
+        multiple=True,
+        type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
+        help="A folder of your own NED files.",
+    )
+    @click.option(
+        "--library",
+        multiple=True,
+        type=click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path),
+        help="A library of your own models, such as libmine.so.",
+    )
+    @functools.wraps(command)
+    def wrapper(
+        names: tuple[str, ...],
+        config: tuple[str, ...],
+        ned: tuple[Path, ...],
+        library: tuple[Path, ...],
+        **others: Any,
+    ) -> None:
+        command(_select(names, others["results"], config, ned, library), **others)
+
+    return wrapper
+
+
+def _select(names: tuple[str, ...], results: Path, *own: Any) -> list[Study]:
+    """A name may also be that of a user's study in the results."""
+    is_known = all(name in (studies.ALL, *studies.all_studies()) for name in names)
+    chosen = studies.select(names, *own, kept={} if is_known else manifest.own_studies(results))  # type: ignore[misc]
+    return [manifest.in_its_folder(study, results) for study in chosen]
+
+
+@click.command(cls=options.WatchfulCommand)
+@_takes_studies
+@_seeds
+@_results
+@options.takes_effort(says_on_stderr=False)
+def run(chosen: list[Study], results: Path, effort: Effort) -> None:
+    """Run studies, "all", or an ini file of your own. Only what is missing is run."""
+    outcome = effort.run(choice.for_studies(effort.simulator, chosen, results), chosen, results)
+    examples = {cause: file for file, cause in reversed(outcome.failures.items())}
+    for cause, file in list(examples.items())[:10]:
+        click.echo(f"{file.parent.name}: {file.stem} failed: {cause}", err=True)
+    for study in chosen:
+        records = [r for job, r in outcome.done if job.record_file.parent.name == study.name]
+        if not all(record.finished for record in records):
+            from sattcp.analysis import tables
+            from sattcp.results import folders
+
+            click.echo(f"{study.name}: {tables.unfinished_note(folders.load(study.name, results))}")
+        is_one_seed = not (effort.seeds or any(record.seed for record in records))
+        if is_one_seed and any(record.is_random for record in records):
+            click.echo(f"{study.name}: one seed gives no intervals; add --seeds, or a repeat line")
+    click.echo(f"The results are in {results}")
+    click.echo(f"{outcome.ran} run, {outcome.reused} reused, {len(outcome.failures)} failed")
+    sys.exit(1 if outcome.failures else 0)
+
+
+@click.command(cls=options.WatchfulCommand)
+@click.argument("names", metavar="[STUDY...]", nargs=-1)
+@click.option("--config", multiple=True, help="As for run.")
+@click.option("--ned", multiple=True, type=click.Path(resolve_path=True, path_type=Path))
+@click.option("--library", multiple=True, type=click.Path(resolve_path=True, path_type=Path))
+@_seeds
+@_results
+@types.simulator_option
+def status(
+    names: tuple[str, ...], seeds: int | None, results: Path, wanted: str, **own: Any
+) -> None:
+    """Count the runs that are done, missing, failed, out of date and damaged."""
+    chosen = _select(names or (studies.ALL,), results, own["config"], own["ned"], own["library"])
+    simulator = choice.for_studies(wanted, chosen, results)
+    from tabulate import tabulate
+
+    rows, causes = [], {}
+    for study in chosen:
+        made = plan.make(simulator, study, results, seeds)
+        rows.append([study.name, *(made.counts()[state] for state in plan.State)])
+        for file in made.with_state(plan.State.FAILED):
+            causes[f"{study.name}: {made.records[file].failure}"] = file
+    click.echo(tabulate(rows, ["study", *(state.value for state in plan.State)]))
+    for cause, file in causes.items():
+        click.echo(f"{cause} (see {file})")
+
+
+@click.command(cls=options.WatchfulCommand)
+@_takes_studies
+@_results
+@printing.metrics_option
+def plot(chosen: list[Study], results: Path, shown: list[str] | None) -> None:
+    """Print the table of each study, and draw its figures as PNG and PDF."""
+    from sattcp.analysis import gains, tables
+    from sattcp.figures import plots
+    from sattcp.results import folders, study_results, tidy
+
+    if {study.name for study in chosen} >= set(studies.all_studies()):  # all that have been run
+        every = {study.name: study for study in chosen} | dict(manifest.own_studies(results))
+        chosen = [
+            each for name, each in every.items() if folders.has_results(name, results)
+        ] or chosen
+    for study in chosen:
+        found = study_results.of_folder(study, results)
+        table, runs = found.table, tables.runs_of(found.table)
+        printing.check_metrics(runs, shown)
+        count = plots.write_to(found, folder := results / study.name / "plots")
+        click.echo(f"{study.name}: {study.description}\n")
+        printing.tables(runs, shown, tidy.units(table), gains.of_gateways(table))
+        click.echo(f"{tables.notes(table, shown)}\n{found.source}")
+        click.echo(f"\n{count} figures, as PNG and PDF, and summary.csv are in {folder}\n")
+
+
+@click.command(cls=options.WatchfulCommand)
+@_results
+@click.option(
+    "--output",
+    type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
+    help="The folder to write to.  [default: report/ in the results folder]",
+)
+@click.option("--stored", is_flag=True, help="Use only the results that come with sattcp.")
+def report(results: Path, output: Path | None, stored: bool) -> None:
+    """Write one HTML file with the scorecard and every table and figure.
+
+    Your own studies come first. One of ours that is not in the results folder is shown
+    from the results that come with sattcp.
+    """
+    from sattcp.report import pages as writer
+
+    click.echo(f"Wrote {writer.write(None if stored else results, output or results / 'report')}")

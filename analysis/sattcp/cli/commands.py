@@ -1,0 +1,121 @@
+"""The sattcp command. pandas and seaborn load slowly, so each command imports what it needs."""
+
+import sys
+import warnings
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from sattcp import project
+from sattcp.cli import campaigns, comparison
+from sattcp.errors import SattcpError, SattcpWarning
+from sattcp.model import options, studies, variants
+from sattcp.toolchain import doctor, installation
+from sattcp.toolchain.opp_run import Simulator
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="sattcp")
+def sattcp() -> None:
+    """TCP over satellite links, simulated with OMNeT++ and INET."""
+
+
+@sattcp.command("list")
+def list_command() -> None:
+    """Show the variants, their options, the presets and the studies."""
+    sections = {
+        "Variants": {each.name: each.summary for each in variants.all_variants().values()},
+        "Options, as in cubic+rack": {name: each.summary for name, each in options.OPTIONS.items()},
+        "Presets": studies.presets(),
+        "Studies": {each.name: each.description for each in studies.all_studies().values()},
+    }
+    for title, entries in sections.items():
+        click.echo(f"{title}:")
+        for name, text in entries.items():
+            click.echo(f"  {name:<24}{text}")
+
+
+@sattcp.command("doctor")
+def doctor_command() -> None:
+    """Say what was found and what is missing."""
+    if not doctor.examine(click.echo):
+        sys.exit(1)
+
+
+@sattcp.command()
+@click.option("--omnetpp", required=True, type=click.Path(resolve_path=True, path_type=Path))
+@click.option("--inet", required=True, type=click.Path(resolve_path=True, path_type=Path))
+def configure(omnetpp: Path, inet: Path) -> None:
+    """Remember the folders of OMNeT++ and INET.
+
+    They are used whenever opp_run is not on the PATH or INET_ROOT is not set.
+    """
+    installation.check_omnetpp(installation.Found(omnetpp, "--omnetpp"))
+    installation.check_inet(installation.Found(inet, "--inet"))
+    click.echo(f"Wrote {installation.save_settings(installation.Installation(omnetpp, inet))}")
+
+
+for _command in (campaigns.run, campaigns.status, campaigns.plot, campaigns.report):
+    sattcp.add_command(_command)
+sattcp.add_command(comparison.compare)
+sattcp.add_command(comparison.trace_command)
+
+
+@sattcp.command()
+@click.argument("name", type=click.Choice(["omnetpp", "inet", "include", "library", "ned", "ini"]))
+def path(name: str) -> None:
+    """Print a folder that another project needs to build on sattcp."""
+    simulator = Simulator.ready()
+    found = simulator.installation
+    ours = {"include": project.SOURCE, "library": simulator.library.parent}
+    others = {"omnetpp": found.omnetpp, "inet": found.inet, "ned": project.NED, "ini": project.INI}
+    click.echo((ours | others)[name])
+
+
+@sattcp.command()
+@click.argument("name", metavar="[STUDY]", default="walkthrough")
+def gui(name: str) -> None:
+    """Open a study in Qtenv; by default, slow start and one recovery."""
+    study = studies.select([name])[0]
+    simulator = Simulator.ready()
+    if not doctor.has_qtenv():
+        raise SattcpError("this OMNeT++ was built without Qtenv")
+    setup = study.setup()
+    simulator.open_qtenv(replace(setup, config="") if len(study.parts) > 1 else setup)
+
+
+@sattcp.command("opp-run", context_settings={"ignore_unknown_options": True}, add_help_option=False)
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
+def opp_run(arguments: tuple[str, ...]) -> None:
+    """Call opp_run with these arguments, and with sattcp and INET loaded."""
+    Simulator.ready().replace_process(arguments)
+
+
+def _say_warnings() -> None:
+    """Ours become one line each."""
+    usual = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *place: Any) -> None:
+        if issubclass(category, SattcpWarning):
+            click.echo(f"sattcp: warning: {message}", err=True)
+        else:
+            usual(message, category, *place)
+
+    warnings.showwarning = show  # type: ignore[assignment]
+    warnings.simplefilter("default", SattcpWarning)
+
+
+def main() -> None:
+    _say_warnings()
+    try:
+        sattcp(sys.argv[1:] or ["--help"], prog_name="sattcp", standalone_mode=False)
+    except click.ClickException as error:
+        click.echo(f"sattcp: {error.format_message()}", err=True)
+        sys.exit(2)
+    except click.Abort:
+        click.echo("sattcp: interrupted", err=True)
+        sys.exit(130)
+    except (SattcpError, OSError) as error:
+        sys.exit(f"sattcp: {error}")

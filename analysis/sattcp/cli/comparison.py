@@ -1,0 +1,171 @@
+"""The commands for a link of the user's own."""
+
+import shlex
+import warnings
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from sattcp.analysis import notes
+from sattcp.campaign import answers
+from sattcp.campaign.effort import Effort
+from sattcp.cli import options, printing, types
+from sattcp.errors import SattcpError, SattcpWarning
+from sattcp.model import flags, studies, sweeps, trace
+from sattcp.model.question import Question
+from sattcp.toolchain import installation
+
+if TYPE_CHECKING:
+    from sattcp.results.study_results import StudyResults
+
+_FOLDER = click.Path(file_okay=False, resolve_path=True, path_type=Path)
+_NEW_FILE = click.Path(dir_okay=False, resolve_path=True, path_type=Path)
+_scenario_flags = options.together(
+    *(
+        click.option(
+            flags.dashed(name),
+            metavar=flag.amount.name.upper(),
+            help=flag.help,
+            multiple=name == "against",
+            **({"is_flag": True, "default": None} if name == "ping" else {}),  # type: ignore[arg-type]
+        )
+        for name, flag in flags.FLAGS.items()
+    )
+)
+
+
+@click.command(cls=options.WatchfulCommand)
+@click.argument("names", metavar="VARIANT...", nargs=-1, required=True)
+@_scenario_flags
+@click.option(
+    "--set", "settings", metavar="KEY=VALUE", multiple=True, help="Any other ini setting."
+)
+@click.option(
+    "--sweep",
+    "swept",
+    metavar="NAME=VALUES",
+    multiple=True,
+    help="Vary a flag or a parameter: per=0,0.1%,1% or rtt=100ms..700ms:100ms. Repeatable.",
+)
+@click.option(
+    "--seeds",
+    type=types.SEEDS,
+    default=answers.DEFAULT_SEEDS,
+    show_default=True,
+    help="If anything is random.",
+)
+@options.takes_effort(says_on_stderr=True)
+@click.option("--results", type=_FOLDER, help="Keep the runs here, and make only the missing.")
+@click.option("--name", default=answers.DEFAULT_NAME, show_default=True, help="Of the study.")
+@click.option("--export", type=_NEW_FILE, help="Run nothing, but write the study as this ini file.")
+@click.option("--plot", type=_FOLDER, help="Draw the figures that fit into this folder.")
+@click.option("--report", type=_NEW_FILE, help="Write the finding, figures and tables as HTML.")
+@click.option(
+    "--pcap", type=_FOLDER, help="Capture each variant's first run, as VARIANT.pcap in this folder."
+)
+@printing.metrics_option
+@click.option("--csv", "as_csv", is_flag=True, help="Print only CSV, with every metric.")
+def compare(
+    names: tuple[str, ...],
+    swept: tuple[str, ...],
+    effort: Effort,
+    results: Path | None,
+    name: str,
+    export: Path | None,
+    plot: Path | None,
+    report: Path | None,
+    pcap: Path | None,
+    shown: list[str] | None,
+    as_csv: bool,
+    **given: Any,
+) -> None:
+    """Which TCP for my link? Run variants over it and print means with 95% intervals.
+
+    A variant may have options, as in cubic+rack+prr or sack+snoop. `sattcp list` names them.
+    """
+    question = Question.of(names, given, [sweeps.parse(text) for text in swept])
+    _warn_of_overruled(question, given)
+    command = shlex.join(["sattcp", "compare", *click.get_current_context().meta["arguments"]])
+    if export:
+        _export(question, export, name, effort.seeds or 1, command)
+        return
+    if effort.sample_interval and not (results or plot or report):
+        raise SattcpError("--time-series needs --results, --plot or --report to go to")
+    for folder in filter(None, [plot, report and report.parent]):
+        folder.mkdir(parents=True, exist_ok=True)  # fail before the runs, not after them
+    with answers.answered(
+        question, effort, results, name, command=command, captures=pcap
+    ) as answer:
+        _print(answer, shown, as_csv)
+        if plot or report:
+            _draw(_as_results(answer), plot, report, command)
+    if results:
+        made = answer.outcome
+        click.echo(f"{made.ran} run, {made.reused} reused, in {results / name}", err=True)
+
+
+def _warn_of_overruled(question: Question, given: dict[str, Any]) -> None:
+    keys = [flags.parse_setting(text)[0] for text in given["settings"]]
+    texts = [f"--set {key} is given twice; the last counts" for key in keys if keys.count(key) > 1]
+    for sweep in question.sweeps:
+        if given.get(sweep.name) or f"**.{sweep.name}" in keys:
+            texts.append(f"{sweep.name} is both given and swept; the sweep counts")
+    for text in dict.fromkeys(texts):
+        warnings.warn(text, SattcpWarning, stacklevel=2)
+
+
+def _export(question: Question, file: Path, name: str, seeds: int, command: str) -> None:
+    if file.suffix.lower() != ".ini":
+        raise SattcpError("--export needs the name of an ini file, such as mine/omnetpp.ini")
+    studies.check_name(name)
+    question.as_study(name, file, seeds, command).write_files()
+    click.echo(f"Wrote {file}, for `sattcp run`, `sattcp gui` or the IDE")
+
+
+def _print(answer: answers.Answer, shown: list[str] | None, as_csv: bool) -> None:
+    question, runs, gained = answer.question, answer.runs(), None
+    printing.check_metrics(runs, shown)
+    units = {sweep.name: sweep.unit for sweep in question.sweeps}
+    if "pep" in units:
+        from sattcp.analysis import gains
+
+        gained = gains.of_gateways(answer.table())
+    scenarios = [point.scenario for point in question.points]
+    if as_csv:
+        is_timed = any(each.size or not (each.duration or each.has_loads) for each in scenarios)
+        printing.as_csv(runs, list(units), is_timed, gained)
+    else:
+        printing.tables(runs, shown, units, gained)
+    traces = dict.fromkeys(each.trace.note() for each in scenarios if each.trace)
+    maker = installation.maker_note(answer.simulator.name)
+    click.echo("\n".join([notes.of(runs, shown, units), *traces, maker]), err=as_csv)
+
+
+def _as_results(answer: answers.Answer) -> "StudyResults":
+    from sattcp.results.study_results import StudyResults
+
+    series = answer.table("series") if answer.files(".vec") else None
+    maker = installation.maker_note(answer.simulator.name)
+    return StudyResults(answer.study, answer.table(), series, maker, answer.files(".sca"))
+
+
+def _draw(results: "StudyResults", plot: Path | None, report: Path | None, command: str) -> None:
+    from sattcp.figures import plots
+    from sattcp.report import pages
+
+    if plot:
+        count = plots.write_to(results, plot)
+        click.echo(f"{count} figures, as PNG and PDF, and summary.csv are in {plot}", err=True)
+    if report:
+        pages.write_answer(results, command, report)
+        click.echo(f"Wrote {report}", err=True)
+
+
+@click.command("trace")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def trace_command(file: Path) -> None:
+    """Check a trace, and print it in the plain form that an ini file can name."""
+    read = trace.read(file)
+    click.echo(read.as_csv(), nl=False)
+    click.echo(read.note(), err=True)

@@ -1,0 +1,93 @@
+"""The options that several commands share."""
+
+import functools
+import warnings
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from sattcp.campaign.effort import Effort
+from sattcp.campaign.precision import Precision
+from sattcp.campaign.slurm import SlurmOptions
+from sattcp.cli import types
+from sattcp.errors import SattcpError, SattcpWarning
+
+Command = Callable[..., None]
+
+
+class WatchfulCommand(click.Command):
+    """Warns of a flag that is given twice, of which click keeps the last in silence."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta["arguments"] = list(args)
+        *_, order = self.make_parser(ctx).parse_args(list(args))
+        for option, count in Counter(order).items():
+            if count > 1 and not option.multiple:
+                text = f"{option.opts[0]} is given {count} times; the last counts"
+                warnings.warn(text, SattcpWarning, stacklevel=2)
+        return super().parse_args(ctx, args)
+
+
+def together(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    return lambda command: functools.reduce(
+        lambda done, each: each(done), decorators[::-1], command
+    )
+
+
+_EFFORT = together(
+    types.jobs_option,
+    types.simulator_option,
+    click.option(
+        "--time-series", type=types.SAMPLE_INTERVAL, help="Also sample this often, such as 1s."
+    ),
+    click.option(
+        "--precision", type=types.PRECISION, help="Add seeds until each mean is known to, say, 2%."
+    ),
+    click.option(
+        "--max-seeds", type=types.SEEDS, default=100, show_default=True, help="For --precision."
+    ),
+    click.option(
+        "--metric", help="For --precision.  [default: the run's time, or else its goodput]"
+    ),
+    click.option("--slurm", is_flag=True, help="Send the runs to Slurm as job arrays."),
+    click.option("--partition", help="For --slurm."),
+    click.option("--account", help="For --slurm."),
+    click.option("--time", "time_limit", type=types.TASK_TIME, help="Of a Slurm task, such as 2h."),
+    click.option("--mem", "memory", type=types.MEMORY, help="Of a Slurm task, such as 2GB."),
+    click.option(
+        "--batch", type=types.SEEDS, help="Runs per Slurm task.  [default: five minutes' worth]"
+    ),
+)
+
+
+def takes_effort(*, says_on_stderr: bool) -> Callable[[Command], Command]:
+    """Turns `seeds`, and the options that say how a campaign is run, into `effort`."""
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def wrapper(*arguments: Any, **given: Any) -> None:
+            names = ("partition", "account", "time_limit", "memory", "batch")
+            cluster = SlurmOptions(*(given.pop(name) for name in names))
+            if not (is_slurm := given.pop("slurm")) and cluster != SlurmOptions():
+                raise SattcpError("--partition, --account, --time, --mem and --batch need --slurm")
+            precision = Precision(
+                *(given.pop(name) for name in ("precision", "max_seeds", "metric"))
+            )
+            if precision.metric and not precision.target:
+                raise SattcpError("--metric needs --precision")
+            effort = Effort(
+                given.pop("jobs"),
+                functools.partial(click.echo, err=says_on_stderr),
+                given.pop("seeds"),
+                given.pop("time_series"),
+                precision if precision.target else None,
+                cluster if is_slurm else None,
+                given.pop("wanted"),
+            )
+            command(*arguments, effort=effort, **given)
+
+        return _EFFORT(wrapper)
+
+    return decorate

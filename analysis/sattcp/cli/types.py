@@ -1,0 +1,65 @@
+"""The types of the command's options."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from sattcp.campaign import choice
+from sattcp.model import amounts, flags
+from sattcp.model.amounts import Amount
+from sattcp.toolchain import build
+
+
+class Parsed(click.ParamType):  # type: ignore[type-arg]  # not generic in older click
+    """A value that a function reads from the text, and that must lie within limits."""
+
+    def __init__(
+        self, name: str, parse: Callable[[str], Any], limits: tuple[str, str] | None = None
+    ):
+        self.name = name
+        self._read = Amount(name, parse, limits).read
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return self._read(value)
+        except ValueError as error:
+            self.fail(str(error), param, ctx)
+
+
+def _of(amount: Amount) -> Parsed:
+    return Parsed(amount.name, amount.parse, amount.limits)
+
+
+RATE = _of(amounts.RATE)
+RTT = _of(amounts.RTT)
+DURATION = _of(amounts.DURATION)
+SAMPLE_INTERVAL = _of(amounts.SAMPLE_INTERVAL)
+FILE_SIZE = _of(amounts.FILE_SIZE)
+WINDOW = _of(amounts.WINDOW)
+PROBABILITY = _of(amounts.PROBABILITY)
+PRECISION = _of(amounts.PRECISION)
+TASK_TIME = _of(amounts.TASK_TIME)
+MEMORY = _of(amounts.MEMORY)
+SETTING = _of(flags.SETTING)
+BURST = _of(amounts.BURST)
+BUFFER, FLOWS, SEEDS, JOBS = (
+    click.IntRange(*map(int, each.limits or ()))  # type: ignore[arg-type]
+    for each in (amounts.BUFFER, amounts.FLOWS, amounts.SEEDS, amounts.JOBS)
+)
+
+simulator_option = click.option(
+    "--simulator",
+    "wanted",
+    type=click.Choice(choice.NAMES, case_sensitive=False),
+    default=choice.AUTO,
+    show_default=True,
+    help="The embedded runner, or OMNeT++. Both give the same results.",
+)
+
+jobs_option = click.option(
+    "--jobs",
+    type=JOBS,
+    default=build.usable_cores,
+    help="Simulations at a time.  [default: one per core]",
+)

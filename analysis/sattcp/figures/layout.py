@@ -1,0 +1,54 @@
+"""Sizes a figure and wraps its words, so that nothing overprints at the width of a column."""
+
+import math
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import matplotlib as mpl
+from matplotlib.font_manager import FontProperties
+
+WIDTHS = (3.5, 7.16)  # of one and of two columns of a journal page, in inches
+_AXIS_INCHES = 0.65  # what the labels beside a panel take
+_LEAST_PANEL_INCHES = 1.45
+_EM_PER_LETTER = 0.6
+
+
+def letter_inches(size: str | float = "xtick.labelsize") -> float:
+    """The width of an average letter, at a size in points or at that of a setting."""
+    points = FontProperties(size=mpl.rcParams[size] if isinstance(size, str) else size).get_size()
+    return _EM_PER_LETTER * points / 72
+
+
+def wrapped(text: str, inches: float, size: str | float = "axes.labelsize") -> str:
+    width = max(8, int(inches / letter_inches(size)))
+    return textwrap.fill(text, width, break_long_words=False, break_on_hyphens=False)
+
+
+def legend_columns(entries: Sequence[str], inches: float) -> int:
+    longest = max(map(len, entries), default=0) + 6  # with the mark and the gap
+    return max(1, int(inches / (longest * letter_inches("legend.fontsize"))))
+
+
+@dataclass(frozen=True)
+class Grid:
+    width: float
+    columns: int
+    lines: int
+    panel_width: float
+    is_lying: bool  # bars lie, as their names would not fit side by side
+
+    @classmethod
+    def of(cls, width: float, panels: int, bar_names: Sequence[str] = ()) -> "Grid":
+        standing = cls._with_margin(width, panels, _AXIS_INCHES, False)
+        words = [word for name in bar_names for word in name.split()]
+        needed = len(bar_names) * (max(map(len, words), default=0) + 1) * letter_inches()
+        if needed <= standing.panel_width:
+            return standing
+        return cls._with_margin(width, panels, max(map(len, bar_names)) * letter_inches(), True)
+
+    @classmethod
+    def _with_margin(cls, width: float, panels: int, margin: float, is_lying: bool) -> "Grid":
+        most = max(1, min(4, int((width - margin) / _LEAST_PANEL_INCHES)))
+        columns = math.ceil(panels / (lines := math.ceil(panels / most)))
+        return cls(width, columns, lines, (width - margin) / columns - 0.2, is_lying)

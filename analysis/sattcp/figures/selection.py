@@ -1,0 +1,52 @@
+"""Picks the rows that a figure shows."""
+
+import pandas as pd
+
+from sattcp.analysis import stats
+from sattcp.errors import SattcpError
+from sattcp.figures.specs import FigureSpec
+from sattcp.results import tidy
+
+_NEEDS = {"series": ("time", "series=True"), "cdf": ("sample_weight", "samples=True")}
+
+
+def select(table: pd.DataFrame, spec: FigureSpec) -> pd.DataFrame:
+    """Only the seed differs between the rows of one mark."""
+    if spec.kind in _NEEDS and _NEEDS[spec.kind][0] not in table:
+        raise SattcpError(f"a {spec.kind} figure needs a table made with {_NEEDS[spec.kind][1]}")
+    shown = [
+        spec.y if spec.kind == "heatmap" else spec.hue,
+        *filter(None, [spec.panels]),
+        *spec.where,
+    ]
+    shown += [] if spec.kind in ("scatter", "cdf") else [spec.x]
+    if missing := [name for name in (*shown, *spec.baseline) if name not in table]:
+        raise SattcpError(f"the figure {spec.name} needs {missing[0]}, which the study lacks")
+    table = table if "flow" in table else table.assign(flow=pd.NA)
+    for name, value in spec.where.items():
+        table = table[table[name] == value]
+
+    rows = table[table["metric"] == spec.metric]
+    if spec.kind == "series":
+        rows = rows if "flow" in shown else rows[rows["flow"].fillna(0) == 0]
+    elif spec.kind == "flows" or rows["flow"].notna().all():
+        rows = tidy.flow_groups(rows) if len(rows) else rows
+    else:
+        rows = rows[rows["flow"].isna()]
+        if spec.kind == "improvement":  # these rows tell which runs pair with every seed
+            rows = table[table["flow"].isna() & table["metric"].isin([spec.metric, "random_draws"])]
+    if spec.kind == "improvement":
+        rows = stats.improvements_over(rows, spec.baseline)
+        rows = rows[rows["metric"] == spec.metric]
+
+    varied = (name for name in ("study", *tidy.conditions(rows)) if rows[name].nunique() > 1)
+    if hidden := [name for name in varied if name not in shown]:
+        raise SattcpError(
+            f"the figure {spec.name} would average over {hidden[0]}: "
+            "make it x, hue or panels, or fix it with where"
+        )
+    if spec.kind == "scatter":
+        keys = [name for name in rows.columns if name not in ("metric", "value", "unit")]
+        across = table.loc[table["metric"] == spec.x, [*keys, "value"]]
+        rows = rows.merge(across.rename(columns={"value": spec.x}), on=keys, validate="one_to_one")
+    return rows

@@ -1,0 +1,83 @@
+"""What a figure shows, and the figures.toml beside an ini file that lists a study's."""
+
+import re
+import sys
+from dataclasses import dataclass, field
+from typing import Literal, get_args
+
+import msgspec
+import pandas as pd
+
+from sattcp.errors import SattcpError
+from sattcp.model.studies import Study
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
+
+Kind = Literal["values", "improvement", "flows", "series", "scatter", "heatmap", "cdf"]
+_INCHES = (1, 50)
+
+
+@dataclass(frozen=True)
+class FigureSpec:
+    """One figure. docs/extending.md describes the fields."""
+
+    metric: str
+    kind: Kind = "values"
+    x: str = "variant"
+    hue: str = "variant"
+    panels: str | None = None
+    log: str = ""
+    where: dict[str, str | float] = field(default_factory=dict)
+    baseline: dict[str, str | float] = field(default_factory=dict)
+    shared_y: bool = True
+    y: str | None = None
+    size: tuple[float, float] | None = None
+    labels: dict[str, str] = field(default_factory=dict)
+    xlabel: str | None = None
+    ylabel: str | None = None
+    title: str = ""
+
+    def __post_init__(self) -> None:
+        if self.kind not in get_args(Kind):
+            raise ValueError(f"kind is {self.kind!r}, not one of {', '.join(get_args(Kind))}")
+        if self.log not in ("", "x", "y", "xy"):
+            raise ValueError(f"log is {self.log!r}, not x, y or xy")
+        if (self.kind == "heatmap") != (self.y is not None):
+            raise ValueError("y names the rows of a heatmap, which needs it")
+        if self.size and not (
+            len(self.size) == 2 and all(_INCHES[0] <= n <= _INCHES[1] for n in self.size)
+        ):
+            raise ValueError("size is a width and a height, each of 1 to 50 inches")
+        if len(self.baseline) > 1:
+            raise ValueError("baseline names one condition and its value")
+
+    @property
+    def name(self) -> str:
+        kind = [] if self.kind == "values" else [self.kind]
+        fixed = [str(value) for name, value in self.where.items() if name != "seed"]
+        return re.sub(r"[^\w.+-]+", "_", "-".join([self.metric, *kind, *fixed]))
+
+
+def for_study(study: Study, table: pd.DataFrame) -> list[FigureSpec]:
+    """Those of its figures.toml, or else the ones that fit its table."""
+    from sattcp.figures import defaults
+
+    file = study.ini.with_name("figures.toml") if study.ini.name else study.ini
+    specs = []
+    try:
+        content = tomllib.loads(file.read_text("utf-8-sig")) if file.is_file() else {}
+        for group in content.get("figures", []):
+            if study.name in group["studies"] or (
+                study.config and study.config in group["studies"]
+            ):
+                fields = {k: v for k, v in group.items() if k not in ("studies", "metrics")}
+                specs += (FigureSpec(metric, **fields) for metric in group["metrics"])
+                msgspec.convert({**fields, "metric": ""}, FigureSpec)  # checks the types
+    except KeyError as error:
+        raise SattcpError(f"{file}: a [[figures]] entry has no {error}") from error
+    except (ValueError, TypeError, msgspec.ValidationError) as error:
+        raise SattcpError(f"{file}: {error}") from error
+    return specs or defaults.for_table(table)

@@ -1,0 +1,96 @@
+"""How figures look, wherever the user's own matplotlib style does not say."""
+
+import contextlib
+import io
+from typing import Any
+
+import matplotlib as mpl
+import seaborn as sns
+from matplotlib.figure import Figure
+
+from sattcp.model import variants
+
+_TRUE_TYPE = {"pdf.fonttype": 42, "ps.fonttype": 42}  # publishers refuse Type 3 fonts
+STYLE: dict[Any, Any] = {
+    **sns.axes_style("whitegrid"),
+    **sns.plotting_context("paper", font_scale=0.9),
+    **_TRUE_TYPE,
+    "grid.color": "0.9",
+    "savefig.dpi": 300,
+}
+del STYLE["image.cmap"]
+# Each has a contrast of at least 3 to 1 against white.
+_COLORS = (
+    *("#0173b2", "#d55e00", "#02855f", "#8e44ad", "#222222", "#b07d00", "#c2185b", "#6b4226"),
+    *("#008b9e", "#6b7d00", "#737373", "#1a237e", "#a50f15", "#d24fb0", "#14532d", "#5b7be0"),
+    "#4a148c",
+)
+_SHAPES = "os^vPX*<"
+_FILLS = ("full", "none", "left")
+_DASHES = ["", (4, 1.5), (1, 1), (3, 1, 1, 1)]
+PUBLISHED_MARK: dict[str, Any] = {
+    "marker": "D",
+    "ls": "",
+    "ms": 3.5,
+    "mfc": "white",
+    "mec": "black",
+}
+
+
+def _is_unchanged(key: str) -> bool:
+    return bool(mpl.rcParams[key] == mpl.rcParamsDefault[key])
+
+
+def ours() -> dict[Any, Any]:
+    """The part of STYLE that the user has left alone."""
+    is_sized = not _is_unchanged("font.size")  # the other sizes then follow it
+    return {
+        key: value
+        for key, value in STYLE.items()
+        if _is_unchanged(key)
+        and not (is_sized and key.endswith(("labelsize", "titlesize", "fontsize")))
+    }
+
+
+def applied(settings: dict[Any, Any]) -> contextlib.AbstractContextManager[None]:
+    return mpl.rc_context(settings)
+
+
+def prefer_true_type() -> None:
+    """For a figure of the user's, whose saving we have no part in."""
+    mpl.rcParams.update({key: value for key, value in _TRUE_TYPE.items() if _is_unchanged(key)})
+
+
+class StyledFigure(Figure):
+    """matplotlib makes ticks and embeds fonts only as it saves, so the style must hold then too."""
+
+    style: dict[Any, Any]
+
+    def savefig(self, *arguments: Any, **options: Any) -> None:
+        with applied(self.style):
+            super().savefig(*arguments, **options)
+
+    def _repr_png_(self) -> bytes:
+        return as_png(self)
+
+
+def as_png(figure: Figure) -> bytes:
+    """At a size for a screen."""
+    figure.savefig(png := io.BytesIO(), format="png", dpi=120)
+    return png.getvalue()
+
+
+def look_of(hue: object, hues: list[Any]) -> dict[str, Any]:
+    """A variant looks the same in every figure, unless the user has chosen colours."""
+    names = list(variants.all_variants())
+    index = names.index(str(hue)) if set(hues) <= set(names) else hues.index(hue)
+    color = _COLORS[index % len(_COLORS)]
+    if not _is_unchanged("axes.prop_cycle"):
+        own = mpl.rcParams["axes.prop_cycle"].by_key().get("color", _COLORS)
+        color = own[hues.index(hue) % len(own)]
+    return {
+        "color": color,
+        "marker": _SHAPES[index % len(_SHAPES)],
+        "fillstyle": _FILLS[index // len(_SHAPES) % len(_FILLS)],
+        "dashes": _DASHES[index % len(_DASHES)] or (None, None),
+    }

@@ -1,0 +1,86 @@
+"""The words of a figure: axis labels, titles, legend entries and its caption."""
+
+import pandas as pd
+
+from sattcp.analysis import overview
+from sattcp.figures.specs import FigureSpec
+from sattcp.model import metrics, variants
+from sattcp.model.metrics import Metric
+from sattcp.results import tidy
+
+_KINDS = {
+    "values": "{what} by {x}",
+    "improvement": "{what}: the improvement over {baseline}, seed by seed, by {x}",
+    "flows": "{what} of single flows, by {x}",
+    "series": "{what} over time",
+    "scatter": "{what} against {x}",
+    "heatmap": "{what} by {x} and {y}",
+    "cdf": "{what}: the share of all samples up to each value",
+}
+
+
+def _in_a_sentence(label: str) -> str:
+    return (
+        label if label[1:2].isupper() or label.startswith("Jain") else label[:1].lower() + label[1:]
+    )
+
+
+class Wording:
+    def __init__(self, table: pd.DataFrame, spec: FigureSpec) -> None:
+        self._spec = spec
+        self._table = table
+        names = [
+            name for name in (spec.x, spec.y, spec.hue, spec.panels, *spec.where) if name in table
+        ]
+        points = [
+            ((n, value),) for n in names if n for value in table[n].dropna().unique().tolist()
+        ]
+        self.conditions = overview.Conditions(points, tidy.units(table))
+
+    def metric(self, name: str | None = None) -> Metric:
+        name = name or self._spec.metric
+        units = self._table.loc[self._table["metric"] == name, "unit"]
+        return metrics.metric(name, str(next(iter(units), "")))
+
+    def condition(self, name: str) -> Metric:
+        return self.conditions.shown.get(name) or metrics.condition(name)
+
+    def value(self, name: str, value: object) -> str:
+        """Without its unit."""
+        text = self.conditions.text(name, value)
+        return self._spec.labels.get(text) or variants.label(text)
+
+    def entry(self, name: str, value: object) -> str:
+        """For a legend or a title."""
+        text, shown = self.value(name, value), self.condition(name)
+        if name in ("variant", "study") or text in self._spec.labels.values():
+            return text
+        return f"{shown.label}: {text} {shown.unit}".rstrip()
+
+    def value_label(self) -> str:
+        is_gain = self._spec.kind == "improvement"
+        return f"{self.metric().label}: improvement (%)" if is_gain else self.metric().heading
+
+    def x_label(self) -> str:
+        spec = self._spec
+        if spec.kind in ("scatter", "cdf"):
+            return self.metric(spec.x if spec.kind == "scatter" else None).heading
+        return "" if spec.x in ("variant", "study") else self.condition(spec.x).heading
+
+    def caption(self) -> str:
+        spec = self._spec
+        across = self.metric(spec.x) if spec.kind == "scatter" else self.condition(spec.x)
+        bases = [self.entry(name, value) for name, value in spec.baseline.items()]
+        text = _KINDS[spec.kind].format(
+            what=self.metric().label,
+            x=_in_a_sentence(across.label),
+            y=_in_a_sentence(self.condition(spec.y or "").label),
+            baseline=next(iter(bases), "each variant's baseline"),
+        )
+        each = dict.fromkeys(name for name in (spec.hue, spec.panels) if name and name != spec.x)
+        if labels := [
+            _in_a_sentence(self.condition(name).label) for name in each if name != "study"
+        ]:
+            text += f", for each {' and '.join(labels)}"
+        fixed = "; ".join(self.entry(name, value) for name, value in spec.where.items())
+        return f"{text} ({fixed})." if fixed else f"{text}."

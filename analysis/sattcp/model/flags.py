@@ -1,0 +1,130 @@
+"""The flags that describe a scenario. The command, sweeps and Scenario all read them from here."""
+
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sattcp.errors import SattcpError, unknown
+from sattcp.model import amounts, neighbours, studies, trace
+from sattcp.model.amounts import Amount
+from sattcp.model.neighbours import Rival
+from sattcp.toolchain.language import ini
+
+
+class Flag(NamedTuple):
+    amount: Amount
+    help: str
+
+
+def _preset(text: str) -> str:
+    if text.lower() not in studies.presets():
+        raise unknown("preset", text, studies.presets())
+    return text.lower()
+
+
+def _trace(text: str) -> trace.Trace:
+    if not Path(text).is_file():
+        raise ValueError("there is no such file")
+    return trace.read(Path(text))
+
+
+def parse_setting(text: str) -> tuple[str, str]:
+    """KEY=VALUE as an ini file has it. A bare parameter name matches in every module."""
+    key, separator, value = (part.strip() for part in text.partition("="))
+    if not (separator and value and re.fullmatch(r"[\w*?][\w*?.\[\]{}^:-]*", key, re.ASCII)):
+        raise ValueError("write KEY=VALUE, such as initialWindow=10 or '**.tcp.mss=536'")
+    if not ini.is_one_value(value):
+        raise ValueError("the value must be one line of text, with # and \\ only within quotes")
+    if "${" in value or key in ("repeat", "constraint", "extends"):
+        raise ValueError("compare runs one scenario; --seeds repeats it, and --sweep varies it")
+    return (f"**.{key}" if re.fullmatch(r"\w+", key) and key != "network" else key), value
+
+
+SETTING = Amount("key=value", parse_setting)
+FLAGS = {
+    "preset": Flag(
+        Amount("name", _preset),
+        "Start from this link, such as geo, meo, leo or thesis. `sattcp list` names them.",
+    ),
+    "down": Flag(amounts.RATE, "The downlink's rate.  [default: 8Mbps]"),
+    "up": Flag(amounts.RATE, "The uplink's rate.  [default: an eighth of --down]"),
+    "rtt": Flag(amounts.RTT, "Propagation round trip.  [default: 600ms]"),
+    "ber": Flag(amounts.PROBABILITY, "Bit error rate, in both directions."),
+    "per": Flag(amounts.PROBABILITY, "Packet error rate, on the downlink."),
+    "burst": Flag(amounts.BURST, "Those errors come in bursts of this mean length."),
+    "outage": Flag(amounts.DELAY, "Lose everything for this long..."),
+    "every": Flag(amounts.DURATION, "...at this interval."),
+    "trace": Flag(
+        Amount("file", _trace), "Replay a CSV file of time_s, down_mbps, up_mbps, rtt_ms, loss."
+    ),
+    "buffer": Flag(
+        amounts.BUFFER, "The bottleneck queue, in packets.  [default: one bandwidth-delay product]"
+    ),
+    "up_buffer": Flag(amounts.BUFFER, "The uplink's queue.  [default: no limit]"),
+    "window": Flag(amounts.WINDOW, "The receive window.  [default: 1 GiB]"),
+    "delayed_ack": Flag(amounts.SWITCH, "[default: on]"),
+    "pep": Flag(
+        Amount("variant", neighbours.gateway),
+        "Split each connection at the gateway, and run this over the satellite: none, hybla, "
+        "cubic+rack. With +terminal the terminal splits too, which saves the handshake.",
+    ),
+    "size": Flag(amounts.FILE_SIZE, "Each flow's download.  [default: 50MB]"),
+    "duration": Flag(
+        amounts.DURATION,
+        "Send without end for this long instead. Other loads last this long.  [for them: 120s]",
+    ),
+    "flows": Flag(amounts.COUNT, "Downloads.  [default: 1, or 0 beside other loads]"),
+    "uploads": Flag(amounts.COUNT, "Endless uploads beside them."),
+    "against": Flag(
+        Amount("rival", neighbours.rivals),
+        "An endless competitor, as cubic or cubic+rack:count=2:rtt=50ms:start=10s. Repeatable.",
+    ),
+    "web": Flag(amounts.COUNT, "People who each load a page every 30 s on average."),
+    "page_size": Flag(amounts.PAGE_SIZE, "Of a page with its 15 objects.  [default: 127kB]"),
+    "video": Flag(amounts.COUNT, "Videos, fetched in chunks of 4 s."),
+    "video_rate": Flag(amounts.RATE, "Their bit rate.  [default: 3Mbps]"),
+    "short_flows": Flag(amounts.ARRIVALS, "Short flows that arrive at random, per second."),
+    "short_size": Flag(amounts.FILE_SIZE, "Their size.  [default: 100kB]"),
+    "ping": Flag(
+        amounts.SWITCH, "A thin flow beside the rest, which times five requests a second."
+    ),
+    "households": Flag(amounts.FLOWS, "Each has all of these loads; rivals belong to none."),
+    "cap": Flag(amounts.RATE, "The rate that a household may use."),
+    "warm_up": Flag(amounts.DELAY, "Measure only after this time."),
+}
+
+
+def dashed(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def read(name: str, given: Any) -> Any:
+    """A Scenario's field, from the flag's text, a number in its base unit, or the value itself."""
+    try:
+        if name == "settings":
+            return dict(map(SETTING.read, _setting_lines(given or {})))
+        if name == "against":
+            return _rivals(given or ())
+        if given is None or isinstance(given, trace.Trace):
+            return given
+        return FLAGS[name].amount.read(given)
+    except ValueError as error:
+        flag = "--set" if name == "settings" else dashed(name)
+        raise SattcpError(f"{flag}: {error}") from error
+
+
+def ini_text(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _setting_lines(given: Mapping[str, object] | Iterable[str]) -> Iterable[str]:
+    if isinstance(given, Mapping):
+        return (f"{key}={ini_text(value)}" for key, value in given.items())
+    return [given] if isinstance(given, str) else given
+
+
+def _rivals(given: str | Iterable[str | Rival]) -> tuple[Rival, ...]:
+    items = [given] if isinstance(given, str) else given
+    groups = ([item] if isinstance(item, Rival) else neighbours.rivals(item) for item in items)
+    return tuple(rival for group in groups for rival in group)

@@ -1,0 +1,143 @@
+"""Variants, a scenario and sweeps, and the study that answers them."""
+
+import itertools
+import math
+import re
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sattcp import project
+from sattcp.errors import SattcpError, SattcpWarning
+from sattcp.model import flags, link_settings, options, studies, sweeps, traffic_settings
+from sattcp.model.scenario import Scenario
+from sattcp.model.studies import Study
+from sattcp.model.sweeps import Sweep
+from sattcp.toolchain import runs
+from sattcp.toolchain.language import ini, ned
+from sattcp.toolchain.runs import Setup
+
+_PRESETS = project.INI / "compare.ini"
+
+
+class Point(NamedTuple):
+    sender: str
+    labels: dict[str, str | float]  # by the name of a sweep
+    scenario: Scenario
+    parameters: dict[str, str]  # the entries of the swept parameters
+
+    def setup(self, folder: Path | None = None) -> Setup:
+        return self.scenario.setup_for(self.sender, folder).with_overrides(self.parameters)
+
+
+@dataclass(frozen=True)
+class Question:
+    points: list[Point]
+    sweeps: Sequence[Sweep]
+
+    @classmethod
+    def of(
+        cls, senders: Iterable[str], given: Mapping[str, Any], swept: Sequence[Sweep] = ()
+    ) -> "Question":
+        """`given` are the arguments of a Scenario, which the sweeps complete."""
+        chosen = list(dict.fromkeys(map(options.normalized, senders)))
+        if not chosen:
+            raise SattcpError("name at least one variant")
+        swept = _each_once(swept)
+        if (count := len(chosen) * math.prod(len(s.steps) for s in swept)) > sweeps.MOST_POINTS:
+            raise SattcpError(f"this makes {count:,} points; the limit is {sweeps.MOST_POINTS:,}")
+        fixed = {name: flags.read(name, value) for name, value in given.items()}
+        points = []
+        for labels in itertools.product(*(sweep.steps for sweep in swept)):
+            steps = list(zip(swept, labels, strict=True))
+            scenario = Scenario(**fixed | {s.name: s.steps[at] for s, at in steps if s.is_flag})
+            entries: dict[str, str] = {}
+            for sweep, label in steps:
+                entries |= {} if sweep.is_flag else _entries(scenario, sweep, sweep.steps[label])
+            named = {sweep.name: label for sweep, label in steps}
+            points += (Point(sender, named, scenario, entries) for sender in chosen)
+        return cls(points, swept)
+
+    def as_study(self, name: str, file: Path, seeds: int, command: str = "") -> Study:
+        """With the texts of its ini file, which needs no other, and of the traces beside it."""
+        files: dict[str, str] = {}
+        shared = {k: v for k, v in self.points[0].scenario.settings.items() if "." not in k}
+        general = shared | {"repeat": str(seeds)}
+        sections = [ini.section_text("General", _first_of_each(general, "General").items())]
+        for preset in dict.fromkeys(p.scenario.preset for p in self.points if p.scenario.preset):
+            own = _first_of_each({}, preset).items() - _first_of_each({}, "General").items()
+            entries = (
+                e for e in _first_of_each({}, preset).items() if e in own and e[0] not in shared
+            )
+            sections.append(ini.section_text(_preset_config(name, preset), entries))
+        configs = tuple(studies.point_config(name, index) for index in range(len(self.points)))
+        traces = {id(p.scenario.trace): p.scenario.trace for p in self.points if p.scenario.trace}
+        trace_names = {}
+        for key, trace in traces.items():
+            text = trace.as_csv()
+            files[trace_names.setdefault(key, f"trace-{runs.text_digest([text])[:8]}.csv")] = text
+        for config, point in zip(configs, self.points, strict=True):
+            entries_of_point = self._heading(name, point) | dict(point.setup().overrides)
+            if trace_name := trace_names.get(id(point.scenario.trace)):
+                entries_of_point[link_settings.TRACE_KEY] = f'"{trace_name}"'
+            kept = (entry for entry in entries_of_point.items() if entry[0] not in shared)
+            sections.append(ini.section_text(config, kept))
+        files[file.name] = "\n".join([studies.heading(command), *sections])
+        return Study(name, command, file, parts=configs, files=files)
+
+    def _heading(self, name: str, point: Point) -> dict[str, str]:
+        """Each condition is an iteration variable with one value, so that the results name it."""
+        variables = {"variant": f'"{point.sender}"'}
+        for sweep in self.sweeps:
+            label = point.labels[sweep.name]
+            variables[_variable(sweep)] = (
+                f'"{label}"' if isinstance(label, str) else f"{label}{sweep.unit}"
+            )
+        plain = ", ".join(f"{key}={value}" for key, value in variables.items()).replace('"', "")
+        preset = point.scenario.preset
+        return {
+            "description": f'"{plain}"',
+            **({"extends": _preset_config(name, preset)} if preset else {}),
+            "measurement-label": " ".join(
+                ["point", *(f"${{{k}={v}}}" for k, v in variables.items())]
+            ),
+        }
+
+
+def _preset_config(name: str, preset: str) -> str:
+    return f"{name}@{preset}"
+
+
+def _variable(sweep: Sweep) -> str:
+    """OMNeT++ 6.1 allows no underscore in the name of an iteration variable."""
+    return re.sub("_(.)", lambda match: match[1].upper(), sweep.name)
+
+
+def _first_of_each(first: Mapping[str, str], preset: str) -> dict[str, str]:
+    entries = dict(first)
+    for key, value, _ in ini.entries_of(_PRESETS, preset):
+        if key not in ("description", "extends"):
+            entries.setdefault(key, value)
+    return entries
+
+
+def _each_once(swept: Sequence[Sweep]) -> list[Sweep]:
+    by_name = {sweep.name: sweep for sweep in swept}
+    for sweep in swept:
+        if by_name[sweep.name] is not sweep:
+            warnings.warn(
+                f"{sweep.name} is swept twice; the last counts", SattcpWarning, stacklevel=2
+            )
+    return list(by_name.values())
+
+
+def _entries(scenario: Scenario, sweep: Sweep, value: object) -> dict[str, str]:
+    """A parameter of TCP reaches the variant under test and the gateway, but no rival."""
+    text = f'"{value}"' if isinstance(value, str) else flags.ini_text(value) + sweep.unit
+    tcp = ned.find("SatTcp")
+    if not (scenario.against and tcp and sweep.name in tcp.declarations):
+        return {f"**.{sweep.name}": text}
+    hosts = [*traffic_settings.Layout.of(scenario).hosts_of_tested(), "*.*Leg"]
+    return {f"*.{host}.tcp.{sweep.name}": text for host in hosts}

@@ -1,0 +1,130 @@
+"""The link and the traffic that a user describes."""
+
+import dataclasses
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sattcp import project
+from sattcp.errors import SattcpError, unknown
+from sattcp.model import flags, link_settings, traffic_settings
+from sattcp.model.flags import parse_setting
+from sattcp.model.neighbours import Rival
+from sattcp.model.trace import Trace
+from sattcp.toolchain.runs import Setup
+
+__all__ = ["TRACE_FILE", "Scenario", "parse_setting"]
+
+TRACE_FILE = "trace.csv"
+_MOST_HOSTS = 2000
+_TRACE_FLAGS = {"down_mbps": "down", "up_mbps": "up", "rtt_ms": "rtt", "loss": "per"}
+_NEEDS = {"page_size": "web", "video_rate": "video", "short_size": "short_flows"}
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Scenario:
+    """Takes the flags of `sattcp compare`: Scenario(down="10M", rtt="600ms", size="2MB").
+
+    A number is in bit/s, seconds, bytes or packets. What is None keeps the preset's or the default.
+    """
+
+    preset: str | None
+    down: float | None
+    up: float | None
+    rtt: float | None
+    ber: float | None
+    per: float | None
+    buffer: int | None
+    window: int | None
+    delayed_ack: bool | None
+    size: int | None
+    duration: float | None
+    flows: int | None
+    pep: str | None
+    settings: Mapping[str, str]  # or `set`, as the flag is called
+    burst: float | None
+    outage: float | None
+    every: float | None
+    trace: Trace | None
+    uploads: int | None
+    up_buffer: int | None
+    against: tuple[Rival, ...]
+    web: int | None
+    page_size: int | None
+    video: int | None
+    video_rate: float | None
+    short_flows: float | None
+    short_size: int | None
+    ping: bool | None
+    households: int | None
+    cap: float | None
+    warm_up: float | None
+
+    def __init__(self, *positional: Any, **given: Any) -> None:
+        names = [each.name for each in dataclasses.fields(self)]
+        given = dict(zip(names, positional, strict=False)) | given
+        if "set" in given:
+            given["settings"] = given.pop("set")
+        for name in given.keys() - names:
+            raise unknown("flag", name, names)
+        for name in names:
+            object.__setattr__(self, name, flags.read(name, given.get(name)))
+        self._check_link()
+        self._check_traffic()
+
+    def __repr__(self) -> str:
+        given = (f"{n}={v!r}" for n, v in vars(self).items() if v not in (None, (), {}))
+        return f"Scenario({', '.join(given)})"
+
+    @property
+    def has_loads(self) -> bool:
+        """Other than downloads and pings."""
+        return bool(self.web or self.video or self.short_flows)
+
+    def _check_link(self) -> None:
+        if self.burst and self.per is None:
+            raise SattcpError("--burst needs --per, the share of packets that the bursts take")
+        if self.burst and self.per and self.per > self.burst / (self.burst + 1):
+            raise SattcpError("--per is too high for bursts this short: they would have no gaps")
+        if self.outage and not (self.every and self.outage < self.every):
+            raise SattcpError("--outage needs a longer --every, the time from one to the next")
+        if self.trace and self.every:
+            raise SattcpError("give --trace or --every, not both")
+        for column in self.trace.columns if self.trace else ():
+            if getattr(self, _TRACE_FLAGS[column]) is not None:
+                raise SattcpError(f"the trace has {column}, so leave out --{_TRACE_FLAGS[column]}")
+
+    def _check_traffic(self) -> None:
+        if self.size and self.duration and not self.has_loads:
+            raise SattcpError("give --size or --duration, not both")
+        if self.flows == 0 and not self.has_loads:
+            raise SattcpError(
+                "--flows 0 leaves nothing to test: add --web, --video or --short-flows"
+            )
+        for name, needed in _NEEDS.items():
+            if getattr(self, name) and getattr(self, needed) is None:
+                raise SattcpError(f"{flags.dashed(name)} needs {flags.dashed(needed)}")
+        if (self.warm_up or 0) >= (traffic_settings.duration(self) or float("inf")):
+            raise SattcpError("--warm-up must be shorter than --duration, or nothing is measured")
+        if (pairs := traffic_settings.Layout.of(self).pairs) > _MOST_HOSTS:
+            raise SattcpError(f"these loads need {pairs:,} clients; the limit is {_MOST_HOSTS:,}")
+
+    def write_trace(self, folder: Path) -> None:
+        if self.trace:
+            (folder / TRACE_FILE).write_text(self.trace.as_csv())
+
+    def setup(self, options: Mapping[str, str] | None = None, folder: Path | None = None) -> Setup:
+        """`options` are a variant's settings, and only `settings` win over them.
+
+        `folder` is that of write_trace().
+        """
+        entries = traffic_settings.of(self) | link_settings.of(
+            self, (folder or Path()) / TRACE_FILE
+        )
+        setup = Setup(project.INI / "compare.ini", self.preset or "General", entries)
+        return setup.with_overrides(options or {}).with_overrides(self.settings)
+
+    def setup_for(self, sender: str, folder: Path | None = None) -> Setup:
+        """With a variant under test, whose options reach neither the gateway nor the rivals."""
+        return self.setup(traffic_settings.of_tested(self, sender), folder)

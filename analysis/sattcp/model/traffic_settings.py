@@ -1,0 +1,183 @@
+"""The ini entries for a scenario's traffic: which host runs which load, and with which TCP."""
+
+import itertools
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from sattcp.model import neighbours, options
+from sattcp.model.link_settings import Values, as_entries
+from sattcp.toolchain.embedded import modules
+from sattcp.toolchain.language import values as ned_values
+
+if TYPE_CHECKING:
+    from sattcp.model.scenario import Scenario
+
+_LOAD_SECONDS = 120.0
+_ENDLESS = "2000000s"
+_SHORT_MSL = "5s"  # with many short flows, TIME-WAIT would else hold all of a host's ports
+_CLIENTS = {
+    "web": "WebClient",
+    "video": "VideoClient",
+    "short": "ShortFlowClient",
+    "ping": "PingClient",
+}
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The pairs of hosts of each kind. The network deals a range out to the households in turn."""
+
+    tested: dict[str, range]
+    rivals: list[range]
+    uploads: range
+
+    @classmethod
+    def of(cls, scenario: "Scenario") -> "Layout":
+        homes = scenario.households or 1
+        downloads = int(bool(scenario.size) or not scenario.has_loads)
+        each = {
+            "download": downloads if scenario.flows is None else scenario.flows,
+            "web": scenario.web or 0,
+            "video": scenario.video or 0,
+            "short": int(bool(scenario.short_flows)),
+            "ping": int(bool(scenario.ping)),
+        }
+        counts = [homes * count for count in each.values()]
+        counts += [*(rival.count for rival in scenario.against), homes * (scenario.uploads or 0)]
+        ranges = [range(*ends) for ends in itertools.pairwise([0, *itertools.accumulate(counts)])]
+        return cls(dict(zip(each, ranges, strict=False)), ranges[len(each) : -1], ranges[-1])
+
+    @property
+    def flows(self) -> range:
+        return range(self.tested["ping"].stop)
+
+    @property
+    def pairs(self) -> int:
+        return self.uploads.stop
+
+    def hosts_of_tested(self) -> list[str]:
+        """The uploads' hosts count among them."""
+        if not self.rivals:
+            return ["server[*]", "client[*]"]
+        return _hosts(filter(None, [self.flows, self.uploads]))
+
+
+def _indices(pairs: range) -> str:
+    return f"[{pairs[0]}..{pairs[-1]}]" if len(pairs) > 1 else f"[{pairs[0]}]"
+
+
+def _hosts(groups: Iterable[range]) -> list[str]:
+    return [end + _indices(pairs) for pairs in groups for end in ("server", "client")]
+
+
+def _default(client: str, parameter: str) -> float:
+    return ned_values.quantity(modules.constants(client)[parameter]).number
+
+
+def duration(scenario: "Scenario") -> float | None:
+    return scenario.duration or (_LOAD_SECONDS if scenario.has_loads else None)
+
+
+def of(scenario: "Scenario") -> dict[str, str]:
+    layout = Layout.of(scenario)
+    is_plain = len(layout.flows) == 1 and scenario.flows is None
+    general: Values = {
+        "*.flows": (None if is_plain else len(layout.flows), ""),
+        "*.uploads": (None if scenario.uploads is None else len(layout.uploads), ""),
+        "*.households": (scenario.households or (1 if scenario.cap else None), ""),
+        "*.householdRate": (scenario.cap, "bps"),
+        "*.meter.warmUp": (scenario.warm_up, "s"),
+        "*.client[*].app[0].fileSize": (scenario.size, "B"),
+        "*.client[*].app[0].duration": (None if scenario.size else duration(scenario), "s"),
+    }
+    if len(layout.flows) == 2 and len(layout.tested["ping"]) == 1 and not layout.rivals:
+        general["*.startSpread"] = (0, "s")  # a ping cannot fall into step with a flow
+    specific = _of_loads(scenario, layout) | _of_rivals(scenario, layout)
+    return specific | as_entries(general) | _of_gateway(scenario, layout)
+
+
+def _of_loads(scenario: "Scenario", layout: Layout) -> dict[str, str]:
+    stop = duration(scenario) or 0
+    page_interval = _default("WebClient", "pageInterval")
+    parameters: dict[str, Values] = {
+        "web": {
+            "startTime": (f"uniform(0s, {min(page_interval, stop)}s)", ""),
+            "pageInterval": (f"exponential({page_interval}s)", ""),
+            **_page(scenario.page_size),
+        },
+        "video": {"bitRate": (scenario.video_rate, "bps")},
+        "short": {
+            "arrivalInterval": (f"exponential({1 / (scenario.short_flows or 1)}s)", ""),
+            "flowSize": (scenario.short_size, "B"),
+        },
+    }
+    entries = {}
+    for kind, client in _CLIENTS.items():
+        if pairs := layout.tested[kind]:
+            own = as_entries(parameters[kind] | {"stopTime": (stop, "s")}) if kind != "ping" else {}
+            own = {"typename": f'"{client}"', **own}
+            entries |= {f"*.client{_indices(pairs)}.app[0].{k}": v for k, v in own.items()}
+    if pairs := layout.tested["short"]:
+        entries |= {f"*.{host}.tcp.msl": _SHORT_MSL for host in _hosts([pairs])}
+    if scenario.has_loads:  # a stream of their own, so that a seed gives each variant the same
+        entries["*.client[*].app[0].rng-0"] = "4"
+    return entries
+
+
+def _page(size: int | None) -> Values:
+    """In the proportions of the default page."""
+    if size is None:
+        return {}
+    main, count, each = (
+        _default("WebClient", n) for n in ("mainSize", "objectCount", "objectSize")
+    )
+    each = int(size * each / (main + count * each))
+    return {"mainSize": (int(size - count * each), "B"), "objectSize": (each, "B")}
+
+
+def _of_rivals(scenario: "Scenario", layout: Layout) -> dict[str, str]:
+    if not layout.rivals:
+        return {}
+    entries = {"*.rivals": str(sum(map(len, layout.rivals)))}
+    rtts = [rival.rtt or 0 for rival in scenario.against for _ in range(rival.count)]
+    if any(rtts):
+        entries["*.rivalRtts"] = '"' + " ".join(f"{1000 * rtt:.12g}" for rtt in rtts) + '"'
+        entries["*.leastRivalRtt"] = f"{min(filter(None, rtts))}s"
+    for rival, pairs in zip(scenario.against, layout.rivals, strict=True):
+        hosts = server, client = _hosts([pairs])
+        entries[f"*.{server}.tcp.variant"] = _variant(rival.sender)
+        entries |= options.settings_at(rival.sender, hosts)
+        entries[f"*.{client}.app[0].duration"] = _ENDLESS
+        if rival.start:
+            entries[f"*.{client}.app[0].lateBy"] = f"{rival.start}s"
+    return entries
+
+
+def _of_gateway(scenario: "Scenario", layout: Layout) -> dict[str, str]:
+    if not scenario.pep:
+        return {}
+    sender, splits_terminal = neighbours.gateway_parts(scenario.pep)
+    leg = "*.satelliteLeg" if splits_terminal else "gateway.satelliteLeg"
+    entries = {"*.split": "true", f"*.{leg}.tcp.variant": _variant(sender)}
+    if splits_terminal:
+        entries["*.splitTerminal"] = "true"
+    if layout.tested["short"]:
+        entries["*.*.*Leg.tcp.msl"] = _SHORT_MSL
+    return entries | options.settings_at(sender, [leg], [] if splits_terminal else ["client[*]"])
+
+
+def _variant(sender: str) -> str:
+    return f'"{sender.partition("+")[0]}"'
+
+
+def of_tested(scenario: "Scenario", sender: str) -> dict[str, str]:
+    layout = Layout.of(scenario)
+    hosts = layout.hosts_of_tested()
+    servers = [host for host in hosts if host.startswith("server")]
+    entries = {f"*.{host}.tcp.variant": _variant(sender) for host in servers}
+    if not scenario.pep:
+        return entries | options.settings_at(sender, hosts)
+    # The clients receive from a proxy, so how they acknowledge is its option and not the server's.
+    senders = servers + ([f"client{_indices(layout.uploads)}"] if layout.uploads else [])
+    return entries | options.settings_at(sender, senders, ["gateway.terrestrialLeg"])

@@ -1,0 +1,40 @@
+"""The TCP variants, read from their one list in SatTcp.ned."""
+
+import functools
+from dataclasses import dataclass
+
+from sattcp.errors import unknown
+from sattcp.toolchain.language import ned
+
+
+@dataclass(frozen=True)
+class Variant:
+    name: str
+    label: str
+    summary: str
+    baseline: str | None
+
+
+@functools.cache
+def all_variants() -> dict[str, Variant]:
+    return {
+        name: Variant(name, keys.get("label", name), keys.get("summary", ""), keys.get("baseline"))
+        for name, keys in ned.variant_properties().items()
+    }
+
+
+def variant(name: str) -> Variant:
+    variants = all_variants()
+    if name.lower() not in variants:
+        raise unknown("variant", name, variants)
+    return variants[name.lower()]
+
+
+def label(name: str) -> str:
+    """The name for a legend, with any options. A name that is no variant's stands for itself."""
+    first, plus, added = name.partition("+")
+    return all_variants()[first].label + plus + added if first in all_variants() else name
+
+
+def baselines() -> dict[str, str]:
+    return {each.name: each.baseline for each in all_variants().values() if each.baseline}

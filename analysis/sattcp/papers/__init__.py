@@ -1,0 +1,1 @@
+"""The papers' values and claims, and our verdicts on them."""

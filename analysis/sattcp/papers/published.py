@@ -1,0 +1,91 @@
+"""The numbers that the papers print, in our names and units."""
+
+import functools
+import math
+
+import pandas as pd
+
+from sattcp import project
+from sattcp.analysis import stats, tables
+from sattcp.model import metrics
+from sattcp.results import tidy
+
+_METRICS = {
+    "link_utilization": "utilization",
+    "throughput": "goodput",
+    "throughput_per_flow": "goodput_per_flow",
+    "max_throughput": "goodput",
+}
+SCALES = {"percent": 0.01, "bytes/s": 8.0, "kb/s": 1e3}
+
+
+def _typed(text: str | None, ours: "pd.Series[float]") -> float | str:
+    """A stated condition, in the type of our column. One that a paper leaves open matches none."""
+    if text in (None, "unstated"):
+        return math.nan
+    return float(str(text)) if pd.api.types.is_numeric_dtype(ours) else str(text)
+
+
+@functools.cache
+def _stated() -> pd.DataFrame:
+    names = ("values.csv", "targets.csv")
+    return pd.concat(pd.read_csv(project.PUBLISHED / name) for name in names)
+
+
+def values(table: pd.DataFrame) -> pd.DataFrame:
+    """The published values of the study in `table`, with a column for each of its conditions."""
+    rows = _stated()
+    rows = rows[rows["study"].isin(table["study"].unique())]
+    if rows["variant"].isna().any():  # a target, which holds for every variant
+        rows = rows.drop(columns="variant").merge(table["variant"].drop_duplicates(), how="cross")
+    records = []
+    for row in rows.to_dict("records"):
+        stated = dict(pair.split("=") for pair in row["conditions"].split(";"))
+        stated["variant"] = row["variant"]
+        records.append(
+            {
+                **{name: _typed(stated.get(name), table[name]) for name in tidy.conditions(table)},
+                "metric": _METRICS.get(row["metric"], row["metric"]),
+                "published": row["value"] * SCALES.get(row["unit"], 1.0),
+                "id": row["id"],
+            }
+        )
+    frame = pd.DataFrame(records, columns=[*tidy.conditions(table), "metric", "published", "id"])
+    # A condition that no row states would otherwise be numeric, and not merge with our text.
+    texts = table[tidy.conditions(table)].select_dtypes(exclude="number")
+    return frame.astype(texts.dtypes.to_dict())
+
+
+def beside(table: pd.DataFrame) -> pd.DataFrame:
+    """The summary rows that have a published value, with `published` and its `id` added."""
+    theirs = values(table)
+    if theirs.empty:
+        return stats.summarize(table.iloc[:0]).assign(published=0.0, id="")
+    summary = stats.summarize(table[table["metric"].isin(theirs["metric"])])
+    # Where no condition tells flows apart, a paper's number is about the whole run.
+    flow_columns = set(tidy.conditions(table)) - set(tidy.conditions(tidy.whole_runs(table)))
+    if not flow_columns:
+        summary = summary[summary["flow"].isna()]
+    return summary.merge(theirs, on=[*tidy.conditions(table), "metric"])
+
+
+def comparison(table: pd.DataFrame, names: tuple[str, ...] | None = None) -> pd.DataFrame:
+    """A table for people: each published value, ours, and the difference."""
+    matched = beside(table)
+    rows = []
+    for name in metrics.in_display_order(matched["metric"].unique().tolist()):
+        metric = metrics.metric(name)
+        if names is not None and name not in names:
+            continue
+        for _, row in matched[matched["metric"] == name].iterrows():
+            theirs, ours = metric.scale * row["published"], metric.scale * row["mean"]
+            point = {
+                metrics.condition_label(column): tables.condition_text(row[column])
+                for column in tidy.conditions(table)
+                if pd.notna(row[column])
+            }
+            share = round(ours / theirs - 1, 3) + 0.0  # no "-0.0%"
+            difference = f"{tables.number(ours - theirs, theirs)} ({share:+.1%})"
+            numbers = {"Published": tables.number(theirs), "Ours": tables.cell(row, metric.scale)}
+            rows.append({"Metric": metric.heading, **point, **numbers, "Difference": difference})
+    return pd.DataFrame(rows).fillna("")

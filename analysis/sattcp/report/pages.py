@@ -1,0 +1,75 @@
+"""Writes the pages: one on a question, or one on all studies with its tables as CSV and LaTeX."""
+
+import functools
+from pathlib import Path
+
+from sattcp.analysis import tables
+from sattcp.model import studies
+from sattcp.papers import scorecard
+from sattcp.papers.verdicts import Verdict
+from sattcp.report import latex, sections
+from sattcp.results import folders, manifest, study_results
+from sattcp.results.study_results import StudyResults
+
+
+def write_answer(results: StudyResults, command: str, file: Path) -> None:
+    sections.render("answer.html.jinja", file, section=sections.of(results), command=command)
+
+
+def write(folder: Path | None, output: Path) -> Path:
+    """Shows the user's own studies in `folder`, and each of ours from there if it is there.
+
+    The others are shown from the stored results. So is the scorecard's part of an incomplete one.
+    """
+    ours = studies.all_studies()
+
+    @functools.cache
+    def shown(name: str) -> StudyResults:
+        if (
+            folder
+            and folders.has_results(name, folder)
+            and not manifest.is_taken(ours[name], folder)
+        ):
+            return study_results.of_folder(ours[name], folder)
+        return study_results.open_results(name)
+
+    def scored(name: str) -> StudyResults:
+        return shown(name) if shown(name).is_whole else study_results.open_results(name)
+
+    kept = manifest.own_studies(folder).values() if folder else []
+    own = [
+        study_results.of_folder(s, folder)
+        for s in kept
+        if folder and folders.has_results(s.name, folder)
+    ]
+    found = [shown(name) for name in ours]
+    (exports := output / "tables").mkdir(parents=True, exist_ok=True)
+    card = scorecard.compute(scored)
+    tally, rows = scorecard.tally(card), card[scorecard.COLUMNS]
+    for name, numbers, readable in (
+        ("scorecard", rows, rows.drop(columns=["statement", "note"])),
+        ("scorecard-tally", tally, tally),
+    ):
+        tables.write_csv(numbers, exports / f"{name}.csv")
+        (exports / f"{name}.tex").write_text(latex.table(readable), encoding="utf-8")
+    own_sections, our_sections = ([sections.of(each) for each in some] for some in (own, found))
+    for section in (*own_sections, *our_sections):
+        sections.export(section, exports)
+    is_untested = card["verdict"] == Verdict.NOT_TESTED.value
+    sections.render(
+        "studies.html.jinja",
+        file := output / "report.html",
+        stored=sum(not each.files for each in found),
+        unscored=[each.study.name for each in found if not each.is_whole],
+        tally=tally,
+        tested=scorecard.tested_share(card),
+        card=[
+            row
+            for part in (card[~is_untested], card[is_untested])
+            for row in part.to_dict("records")
+        ],
+        verdicts={verdict.value: verdict.name.lower() for verdict in Verdict},
+        own=own_sections,
+        sections=our_sections,
+    )
+    return file

@@ -1,0 +1,76 @@
+"""What a page says of one study."""
+
+import base64
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import jinja2
+import pandas as pd
+
+from sattcp.analysis import findings, gains, stats, tables
+from sattcp.figures import plots
+from sattcp.papers import published
+from sattcp.report import latex
+from sattcp.results import tidy
+from sattcp.results.study_results import StudyResults
+
+
+class Table(NamedTuple):
+    title: str
+    frame: pd.DataFrame
+    latex: str
+
+
+@dataclass(frozen=True)
+class Section:
+    results: StudyResults
+    runs: int
+    findings: list[str]
+    figures: list[tuple[str, str]]  # a caption, and a PNG file in base64
+    tables: list[Table]  # the first is the overview
+    notes: list[str]
+    comparison: Table | None  # with the published values
+
+
+def of(results: StudyResults) -> Section:
+    table = results.table
+    runs = tables.runs_of(table)
+    keys = len(runs[0].point)
+    frames = {"": tables.overview(table), **tables.of_loads(table)}
+    if gained := gains.of_gateways(table):
+        frames[gained.title] = gained.readable
+    theirs = published.comparison(table)
+    return Section(
+        results,
+        len(runs),
+        findings.of(table),
+        [
+            (c, base64.b64encode(plots.as_png(figure)).decode())
+            for _, c, figure in plots.of(results)
+        ],
+        [Table(title, frame, latex.table(frame, keys)) for title, frame in frames.items()],
+        tables.notes(table).splitlines()[len(tidy.caveats(table)) :],
+        None
+        if theirs.empty
+        else Table("Beside the published values", theirs, latex.table(theirs, theirs.shape[1] - 3)),
+    )
+
+
+def export(section: Section, folder: Path) -> None:
+    """A CSV file has the numbers in full, and a LaTeX file the tables as they are shown."""
+    name, table = section.results.study.name, section.results.table
+    tables.write_csv(stats.summarize(table), folder / f"{name}.csv")
+    (folder / f"{name}.tex").write_text(
+        "\n".join(t.latex for t in section.tables), encoding="utf-8"
+    )
+    if section.comparison:
+        tables.write_csv(published.beside(table), folder / f"{name}-published.csv")
+        (folder / f"{name}-published.tex").write_text(section.comparison.latex, encoding="utf-8")
+
+
+def render(template: str, file: Path, **values: object) -> None:
+    loader = jinja2.FileSystemLoader(Path(__file__).parent)
+    page = jinja2.Environment(loader=loader, autoescape=True).get_template(template).render(values)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(page, encoding="utf-8", errors="replace")

@@ -1,0 +1,62 @@
+"""Whether a folder's results are whole and current. Nothing is compiled or run to find out."""
+
+import contextlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from sattcp.errors import SattcpError
+from sattcp.model.studies import Study
+from sattcp.results import manifest, store
+from sattcp.results.manifest import PlannedPoint
+from sattcp.results.store import Record
+from sattcp.toolchain import build, installation, listing, runs
+
+
+class Audit(NamedTuple):
+    caveats: list[str]
+    is_whole: bool  # they are what the study asks for, though maybe of another build
+
+
+def of(folder: Path, study: Study | None = None) -> Audit:
+    """`study` is what the results are taken for; by default the one that made them."""
+    if (held := manifest.study_in(folder)) is None:
+        return Audit([], True)
+    study, stored = study or held, manifest.read(folder)
+    records = {file.name: record for file, record in store.records(folder).items() if record}
+    points, caveats = stored.points if stored else {}, []
+    with contextlib.suppress(SattcpError):  # results may have travelled without their ini file
+        if not stored:
+            points = manifest.points_of(listing.list_runs(study.setup(), paired=True))
+        elif stored.settings != listing.settings_digest(study.setups()):
+            caveats.append(
+                f"Out of date: {study.ini.name} has changed since these runs; "
+                "`sattcp run` renews them."
+            )
+    if missing := sum(_missing(variables, point, records) for variables, point in points.items()):
+        caveats.append(
+            f"Incomplete: {len(records)} runs are there, and up to {missing} are missing; "
+            "`sattcp run` makes them."
+        )
+    if failed := sum(bool(record.failure) for record in records.values()):
+        caveats.append(f"{failed} runs failed and are left out; `sattcp status` says why.")
+    is_whole = not caveats
+    if records and _is_of_another_build(next(iter(records.values())), held):
+        caveats.append("Another build of the models made these runs; `sattcp run` renews them.")
+    return Audit(caveats, is_whole)
+
+
+def _missing(variables: str, point: PlannedPoint, records: Mapping[str, Record]) -> int:
+    found = [records.get(store.record_name(variables, seed)) for seed in point.seeds]
+    if found[0] and not found[0].is_random and point.only_seed_differs:
+        return 0
+    return found.count(None)
+
+
+def _is_of_another_build(record: Record, study: Study) -> bool:
+    try:
+        is_embedded = record.origin.get("simulator") == runs.EMBEDDED
+        library = build.runner_file() if is_embedded else build.library_file(installation.find())
+        return record.build != runs.models_digest(library, study.setup())
+    except (SattcpError, FileNotFoundError):  # there is no build to compare with
+        return False

@@ -1,0 +1,116 @@
+"""study.json in a study's folder: whose results these are, and which runs were asked for."""
+
+import itertools
+import shlex
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+from sattcp.errors import SattcpError
+from sattcp.model import studies
+from sattcp.model.studies import Study
+from sattcp.results import store
+from sattcp.toolchain import listing
+from sattcp.toolchain.runs import Run
+
+MANIFEST_FORMAT = 1
+_FILE = "study.json"
+
+
+@dataclass(frozen=True)
+class PlannedPoint:
+    seeds: list[int]
+    only_seed_differs: bool  # so that one run is enough if it draws no random number
+
+
+@dataclass(frozen=True)
+class Manifest:
+    ini: str
+    config: str
+    description: str
+    parts: tuple[str, ...]
+    ned: tuple[str, ...]
+    libraries: tuple[str, ...]
+    settings: str  # a digest of what the ini file said of the study
+    points: dict[str, PlannedPoint]  # by their iteration variables
+
+
+def points_of(runs: Iterable[Run]) -> dict[str, PlannedPoint]:
+    groups: dict[str, list[Run]] = {}
+    for run in runs:
+        groups.setdefault(run.variables, []).append(run)
+    return {
+        variables: PlannedPoint([run.seed for run in own], len({run.inputs for run in own}) == 1)
+        for variables, own in groups.items()
+    }
+
+
+def write(folder: Path, study: Study, runs: Iterable[Run]) -> None:
+    content = Manifest(
+        str(study.ini),
+        study.config or study.name,
+        study.description,
+        study.parts,
+        tuple(map(str, study.ned)),
+        tuple(map(str, study.libraries)),
+        listing.settings_digest(study.setups()),
+        points_of(runs),
+    )
+    store.write_json(folder / _FILE, {"format": MANIFEST_FORMAT, **asdict(content)})
+
+
+def read(folder: Path) -> Manifest | None:
+    return (store.read_json(folder / _FILE, Manifest, MANIFEST_FORMAT) or [None])[0]
+
+
+def study_in(folder: Path) -> Study | None:
+    """The study whose runs a folder holds. One of ours has the ini file of this installation."""
+    if found := read(folder):
+        ned, libraries = (tuple(map(Path, paths)) for paths in (found.ned, found.libraries))
+        ini = Path(found.ini)
+        if found.parts and ini.parent.name == folder.name:  # it moves with its folder
+            ini = folder / ini.name
+        study = Study(
+            folder.name, found.description, ini, found.config, ned, libraries, found.parts
+        )
+    elif record := next(filter(None, map(store.read_record, store.record_files(folder))), None):
+        study = _from_command(folder.name, shlex.split(record.repeat.get("Cmdenv", "")))
+    else:
+        return None
+    return study if study.is_own else replace(study, ini=studies.all_studies()[study.config].ini)
+
+
+def _from_command(name: str, words: list[str]) -> Study:
+    """Release 0.1 wrote no manifest, but each record says how to repeat its run."""
+
+    def values(flag: str) -> list[str]:
+        return [value for word, value in itertools.pairwise(words) if word == flag]
+
+    ini, config = Path(next(iter(values("-f")), "")), next(iter(values("-c")), name)
+    return Study(name, ini.name, ini, config, tuple(map(Path, values("-n"))))
+
+
+def own_studies(results: Path) -> Mapping[str, Study]:
+    found = map(study_in, sorted(folder for folder in results.glob("*") if folder.is_dir()))
+    return {study.name: study for study in found if study and study.is_own}
+
+
+def in_its_folder(study: Study, results: Path) -> Study:
+    """Release 0.1 kept a user's study under its config's name, even if that was one of ours."""
+    if study.config in ("", study.name) or (results / study.name).exists():
+        return study
+    held = study_in(results / study.config)
+    return replace(study, name=study.config) if held and held.ini == study.ini else study
+
+
+def is_taken(study: Study, results: Path) -> bool:
+    """Whether a user's study has the folder of this one of ours."""
+    held = None if study.is_own else study_in(results / study.name)
+    return bool(held and held.is_own)
+
+
+def check_folder(study: Study, results: Path) -> None:
+    if is_taken(study, results):
+        raise SattcpError(
+            f"{results / study.name} holds a study of your own; rename it, or give other --results"
+        )

@@ -1,0 +1,153 @@
+"""Turns what result files say of their runs into the columns that tell a study's points apart."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+import pandas as pd
+
+from sattcp.errors import SattcpError
+from sattcp.model import flags, studies
+
+# Names that the tidy table, its summaries or its figures use for columns of their own.
+RESERVED = {"study", "seed", "flow", "time", "metric", "value", "unit", "sample_weight", "traffic"}
+RESERVED |= {"mean", "ci_low", "ci_high", "n", "runs", "published", "id", "unfinished"}
+_PER_FLOW = "flow_"
+_SETTING = "_setting "
+_NO_SETTING = re.compile(
+    r"seed-set|repeat|constraint|description|extends|result-dir|(output|cmdenv|qtenv)-.*|.*-path"
+    r"|.*-recording|.*-recording-.*|record-eventlog|user-interface|.*\.sampleInterval"
+)
+_QUANTITY = re.compile(r"(-?[\d.]+(?:e[+-]?\d+)?)(s|bps|B)?")
+
+
+def runs_of(raw: pd.DataFrame, with_settings: bool) -> pd.DataFrame:
+    """A row per run. No iteration variable starts with an underscore, so all other columns do."""
+
+    def per_run(kind: str) -> pd.DataFrame:
+        rows = raw[raw["type"] == kind].drop_duplicates(["runID", "attrname"])
+        return rows.pivot(index="runID", columns="attrname", values="attrvalue")
+
+    attributes = per_run("runattr")
+    parts = [
+        per_run("itervar"),
+        *([per_run("config").add_prefix(_SETTING)] if with_settings else []),
+    ]
+    runs = pd.concat([part.reindex(attributes.index).astype(object) for part in parts], axis=1)
+    places = [studies.point_of(name) for name in attributes["configname"]]
+    pairs = zip(places, attributes["configname"], attributes["runnumber"], strict=True)
+    runs[["_study", "_order"]] = [place or (name, int(number)) for place, name, number in pairs]
+    return runs.astype({"_order": int}).assign(
+        _seed=attributes["repetition"].astype(int),
+        _seed_set=attributes.get("seedset"),
+        _is_point=[place is not None for place in places],
+    )
+
+
+def attach(items: pd.DataFrame, runs: pd.DataFrame) -> pd.DataFrame:
+    """Rows with a `runID` get `study`, the conditions and `seed` instead, in the study's order."""
+    runs = runs[~runs.index.duplicated()].copy()
+    variables = [name for name in runs if not name.startswith("_")]
+    runs[variables] = runs[variables].map(lambda text: text.strip('"'), na_action="ignore")
+    names = _column_names(variables, bool(runs["_is_point"].all()))
+    names |= {name: name.removeprefix(_SETTING) for name in _differing_settings(runs, variables)}
+    point = ["_study", *names]
+    runs = _each_once(runs, point, items)
+    # Points keep the order of the ini file, which the run number of their first seed gives.
+    firsts = runs.sort_values("_seed").groupby(point, dropna=False)["_order"].transform("first")
+    runs["_order"] = firsts
+    runs["_point"] = runs.groupby(point, dropna=False).ngroup()
+    units = {}
+    for name in names:
+        runs[name], units[names[name]] = _typed(runs[name], bool(runs["_is_point"].all()))
+    runs = runs.rename(columns={**names, "_study": "study", "_seed": "seed"})
+    kept = ["study", *names.values(), "seed", "_order", "_point"]
+    table = items.merge(runs[kept], left_on="runID", right_index=True, validate="many_to_one")
+    table = table.sort_values(["study", "_order", "_point", "seed"], kind="stable")
+    table = table.drop(columns=["runID", "_order", "_point"]).reset_index(drop=True)
+    for name in names.values():
+        if name.startswith(_PER_FLOW):
+            table = _deal_to_flows(table, name, runs, list(names.values()))
+    table.attrs["units"] = {name: unit for name, unit in units.items() if unit}
+    return table
+
+
+def _column_names(variables: Sequence[str], are_points: bool) -> dict[str, str]:
+    """In snake_case where that is free: OMNeT++ 6.1 allows no underscore in these names."""
+    snake = {name: re.sub("(?<=[a-z])(?=[A-Z])", "_", name).lower() for name in variables}
+    uses = Counter(snake.values())
+    names = {}
+    for name, plain in snake.items():
+        if name.isdigit():  # as OMNeT++ calls an iteration without a name
+            names[name] = f"var_{name}"
+        elif plain in RESERVED or uses[plain] > 1 or (are_points and plain not in flags.FLAGS):
+            names[name] = f"{name}_" if name in RESERVED else name
+        else:
+            names[name] = plain
+    return names
+
+
+def _differing_settings(runs: pd.DataFrame, variables: Sequence[str]) -> list[str]:
+    """Those in which runs of one point differ, other than by following the repetition."""
+    point = [runs[name] for name in ("_study", *variables)]
+    differing = []
+    for name in runs:
+        if name.startswith(_SETTING) and not _NO_SETTING.fullmatch(name.removeprefix(_SETTING)):
+            values = runs[name].groupby(point, dropna=False)
+            distinct = values.nunique(dropna=False)
+            by_seed = (
+                runs[name].groupby([*point, runs["_seed"]], dropna=False).nunique(dropna=False)
+            )
+            is_partly_unset = values.count() < values.size()
+            seeds = runs["_seed"].groupby(point, dropna=False).nunique()
+            if (by_seed > 1).any() or (
+                (distinct > 1) & (is_partly_unset | (distinct < seeds))
+            ).any():
+                differing.append(name)
+    runs[differing] = runs[differing].fillna("unset")
+    return differing
+
+
+def _each_once(runs: pd.DataFrame, point: list[str], items: pd.DataFrame) -> pd.DataFrame:
+    """A run that was made twice counts once. Two that differ cannot both be one seed of a point."""
+    if not runs.duplicated([*point, "_seed"]).any():
+        return runs
+    if (runs.groupby([*point, "_seed"], dropna=False)["_seed_set"].nunique() > 1).any():
+        runs["_seed"] = runs["_seed_set"].astype(int)  # they were seeded on the command line
+    values = items.groupby("runID")["value"].agg(lambda each: repr(each.tolist()))
+    distinct = runs[~runs[[*point, "_seed"]].assign(_values=values).duplicated()]
+    if (twice := distinct[distinct.duplicated([*point, "_seed"], keep=False)]).empty:
+        return distinct.copy()
+    raise SattcpError(
+        f"runs such as {twice.index[0]} are the same seed of the same point, with different "
+        "results; keep each set in a folder of its own"
+    )
+
+
+def _typed(texts: "pd.Series[str]", has_units: bool) -> tuple["pd.Series[str]", str]:
+    """As numbers, unless two texts such as 1.1 and 1.10 would become one. With their unit."""
+    unit, digits = "", texts
+    if has_units and (parts := texts.str.extract(f"^{_QUANTITY.pattern}$"))[0].notna().all():
+        unit, digits = next(iter(parts[1].dropna()), ""), parts[0]
+    numbers = pd.to_numeric(digits, errors="coerce")
+    if numbers.notna().equals(texts.notna()) and numbers.nunique() == texts.nunique():
+        return numbers, unit  # type: ignore[return-value]
+    return texts, ""
+
+
+def _deal_to_flows(
+    table: pd.DataFrame, name: str, runs: pd.DataFrame, conditions: Collection[str]
+) -> pd.DataFrame:
+    """A variable such as flowRtt="50 600" has a word for each flow, which is that flow's `rtt`."""
+    own = name.removeprefix(_PER_FLOW)
+    words = table[name].map(lambda text: str(text).split(), na_action="ignore")
+    counts = words.map(len, na_action="ignore").astype(float)
+    if own in (*table, *RESERVED) or (counts < 2).any() or (table["flow"] >= counts).any():
+        return table
+    dealt = [
+        None if pd.isna(flow) or not isinstance(each, list) else each[flow]
+        for each, flow in zip(words, table["flow"], strict=True)
+    ]
+    table[own], _ = _typed(pd.Series(dealt, dtype=object), False)
+    others = ["study", "seed", *(each for each in conditions if each != name and each in table)]
+    return table if runs.duplicated(others).any() else table.drop(columns=name)

@@ -1,0 +1,1 @@
+"""Finds, builds and calls the two simulators, and reads their languages and result files."""

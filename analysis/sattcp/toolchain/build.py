@@ -1,0 +1,207 @@
+"""Compiles the models in src/ for either simulator. Standard library only."""
+
+import contextlib
+import fcntl
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from sattcp import project
+from sattcp.errors import NotInstalledError, SattcpError
+from sattcp.toolchain import installation
+from sattcp.toolchain.installation import Installation
+
+_SUFFIX = ".dylib" if sys.platform == "darwin" else ".so"
+_CLOCK_SLACK_NS = 10**9  # a file system's clock is coarse
+
+
+def usable_cores() -> int:
+    """The cores that this process may use, which a cluster's scheduler limits."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def _sources(left_out: str = "embedded") -> list[Path]:
+    """Each simulator leaves out the other's folder."""
+    found = (file for name in ("*.cc", "*.h", "makefrag") for file in project.SOURCE.rglob(name))
+    return sorted(f for f in found if not f.is_relative_to(project.SOURCE / left_out))
+
+
+@contextlib.contextmanager
+def _stale(
+    product: Path, stamp_file: Path, against: str, sources: Sequence[Path]
+) -> Iterator[bool]:
+    """Whether the product must be built. If so, the caller does that, and others wait for it."""
+    names = "".join(f"{file.relative_to(project.ROOT)}\n" for file in sources)
+
+    def stamp() -> str:
+        times = [file.stat().st_mtime_ns for file in sources] if project.IN_CHECKOUT else []
+        return f"{against}{names}{times}"
+
+    def is_current() -> bool:
+        return product.exists() and stamp_file.exists() and stamp_file.read_text() == stamp()
+
+    if is_current():
+        yield False
+        return
+    stamp_file.parent.mkdir(parents=True, exist_ok=True)
+    with stamp_file.with_name("build.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if is_current():
+            yield False
+            return
+        before, started = stamp(), time.time_ns()
+        stamp_file.write_text(against)
+        try:
+            yield True
+        finally:
+            if stamp() != before:
+                _backdate(stamp_file.parent, started)
+        stamp_file.write_text(before)
+
+
+def _backdate(folder: Path, started: int) -> None:
+    """A source that was saved during a build may be older than the object of its former text."""
+    for file in folder.rglob("*.o"):
+        if file.stat().st_mtime_ns >= started - _CLOCK_SLACK_NS:
+            os.utime(file, ns=(0, 0))
+
+
+def runner_file(*, sanitized: bool = False) -> Path:
+    """The embedded runner's Python module. An installed package has it built already."""
+    name = f"_runner{sysconfig.get_config_var('EXT_SUFFIX')}"
+    if not project.IN_CHECKOUT:
+        return Path(__file__).parents[1] / name
+    return project.OUT / ("runner-sanitized" if sanitized else "runner") / name
+
+
+def ensure_runner(*, sanitized: bool = False) -> Path:
+    """The embedded runner, built first unless it is up to date with the checkout's sources."""
+    module = runner_file(sanitized=sanitized)
+    if not project.IN_CHECKOUT:
+        return module
+    sources = [*_sources(left_out="inet"), project.ROOT / "CMakeLists.txt"]
+    with _stale(module, module.with_name("built-from.txt"), "", sources) as stale:
+        if stale:
+            print("Building the embedded runner", file=sys.stderr)
+            cmake = [sys.executable, "-m", "cmake"]
+            settings = {
+                "CMAKE_BUILD_TYPE": "None" if sanitized else "Release",
+                "SATTCP_SANITIZE": sanitized,
+                "Python_EXECUTABLE": sys.executable,
+            }
+            folders = ["-S", str(project.ROOT), "-B", str(module.parent)]
+            for command in (
+                [*cmake, *folders, *(f"-D{name}={value}" for name, value in settings.items())],
+                [*cmake, "--build", str(module.parent), "--parallel", str(usable_cores())],
+            ):
+                environment = {**os.environ, "MAKEFLAGS": ""}
+                done = subprocess.run(command, env=environment, capture_output=True, text=True)
+                print(done.stderr, end="", file=sys.stderr)
+                if done.returncode != 0:
+                    raise SattcpError("the embedded runner did not build, as shown above")
+    return module
+
+
+def _against(found: Installation) -> str:
+    return f"{found.omnetpp}\n{found.inet}\n"
+
+
+def library_file(found: Installation) -> Path:
+    """A checkout builds in place, where the IDE expects it. An installed package uses a cache."""
+    if project.IN_CHECKOUT:
+        return project.SOURCE / f"libsattcp{_SUFFIX}"
+    digest = hashlib.sha256(_against(found).encode())
+    for file in _sources():
+        digest.update(file.name.encode() + file.read_bytes())
+    return project.OUT / digest.hexdigest()[:16] / "src" / f"libsattcp{_SUFFIX}"
+
+
+def ensure_built(found: Installation) -> Path:
+    """The library, built first unless it is up to date with the sources and the installation."""
+    library = library_file(found)
+    out = library.parents[1] / "out"
+    stamp_file = out / "built-against.txt"
+    with _stale(library, stamp_file, _against(found), _sources()) as stale:
+        if stale:
+            if stamp_file.exists() and not stamp_file.read_text().startswith(_against(found)):
+                for objects in out.glob("*-release"):
+                    shutil.rmtree(objects)
+            if not project.IN_CHECKOUT:
+                write_units(library.parent)
+            _compile(found, library.parent)
+    return library
+
+
+def write_unit(sources: Path | Sequence[Path], unit: Path) -> Path:
+    """A file that includes the folders' sources, so that the slow headers are compiled once."""
+    folders = [sources] if isinstance(sources, Path) else sources
+    # OMNeT++ names its registrations by line number alone, so each file needs its own prefix.
+    text = "".join(
+        f'#include "{file}" // NOLINT\n#undef MAKE_UNIQUE_WITHIN_FILE\n'
+        f"#define MAKE_UNIQUE_WITHIN_FILE(x) __OPPCONCAT2(x##file{index}_, __LINE__) // NOLINT\n"
+        for index, file in enumerate(sorted(f for folder in folders for f in folder.glob("*.cc")))
+    )
+    if not unit.exists() or unit.read_text() != text:
+        unit.parent.mkdir(parents=True, exist_ok=True)
+        unit.write_text(text)
+    return unit
+
+
+def write_units(folder: Path) -> None:
+    """Lays the models out for a build that nobody edits, in two units for two cores."""
+    only_headers = shutil.ignore_patterns("*.cc", "Makefile", "libsattcp*")
+    shutil.copytree(project.SOURCE, folder, dirs_exist_ok=True, ignore=only_headers)
+    every = {file.parent for file in _sources() if file.suffix == ".cc"}
+    shells = {each for each in every if each.is_relative_to(project.SOURCE / "inet")}
+    write_unit(list(shells), folder / "inet" / "unit.cc")
+    write_unit(list(every - shells), folder / "host" / "unit.cc")
+
+
+def makemake_command(found: Installation, *target: str) -> list[str]:
+    """Writes the Makefile for the sources in the current folder. `target` says what to link."""
+    inet = [f"-KINET_PROJ={found.inet}", "-DINET_IMPORT", "-L$(INET_PROJ)/src", "-lINET$(D)"]
+    return [
+        "opp_makemake",
+        "-f",
+        "--deep",
+        "-O",
+        "out",
+        *target,
+        *inet,
+        "-Xembedded",
+        "-I.",
+        "-I$(INET_PROJ)/src",
+    ]
+
+
+def _compile(found: Installation, folder: Path) -> None:
+    print("Building the sattcp library", file=sys.stderr)
+    makemake = makemake_command(found, "--make-so", "-o", "sattcp", "-P", "..")
+    make = ["make", "--no-print-directory", f"-j{usable_cores()}", "MODE=release"]
+    environment = {**found.environment(), "MAKEFLAGS": ""}
+    for command in (makemake, make):
+        # Standard output may be a CSV stream.
+        done = subprocess.run(command, cwd=folder, env=environment, stdout=sys.__stderr__)
+        if done.returncode != 0:
+            raise SattcpError(f"the library did not build: {command[0]} failed, as shown above")
+
+
+def main(arguments: Sequence[str]) -> None:
+    try:
+        if "--embedded" in arguments or (
+            "--for-studies" in arguments and not installation.exists()
+        ):
+            ensure_runner(sanitized="--sanitized" in arguments)
+        else:
+            ensure_built(installation.find())
+    except SattcpError as error:
+        if not ("--if-installed" in arguments and isinstance(error, NotInstalledError)):
+            sys.exit(f"sattcp: {error}")

@@ -1,0 +1,70 @@
+"""Says what is installed and what is missing."""
+
+import shutil
+from collections.abc import Callable
+
+from sattcp.errors import SattcpError
+from sattcp.toolchain import build, installation
+
+
+def _omnetpp() -> str:
+    found = installation.locate_omnetpp()
+    installation.check_omnetpp(found)
+    return f"{installation.OMNETPP_VERSION} in {found.root} (from {found.origin})"
+
+
+def _inet() -> str:
+    found = installation.locate_inet()
+    installation.check_inet(found)
+    return f"{installation.INET_VERSION} in {found.root} (from {found.origin})"
+
+
+def _make() -> str:
+    if program := shutil.which("make"):
+        return program
+    raise SattcpError("make is not on the PATH")
+
+
+def _scave() -> str:
+    from sattcp.toolchain import scave
+
+    return f"loads from {scave.results_module().__file__}"
+
+
+def _library() -> str:
+    library = build.library_file(installation.find())
+    return str(library) if library.exists() else "not built yet; the first simulation builds it"
+
+
+def _runner() -> str:
+    module = build.runner_file()
+    return str(module) if module.exists() else "not built yet; the first simulation builds it"
+
+
+def has_qtenv() -> bool:
+    return any((installation.locate_omnetpp().root / "lib").glob("*oppqtenv*"))
+
+
+def _qtenv() -> str:
+    return "available" if has_qtenv() else "not built; only `sattcp gui` needs it"
+
+
+def examine(report: Callable[[str], None]) -> bool:
+    """Reports one line per check, and returns whether all is well."""
+
+    def check(name: str, probe: Callable[[], str]) -> bool:
+        try:
+            report(f"ok       {name}: {probe()}")
+        except SattcpError as error:
+            report(f"PROBLEM  {name}: {error}")
+            return False
+        return True
+
+    check("embedded runner", _runner)
+    has_omnetpp = check("OMNeT++", _omnetpp)
+    verdicts = [has_omnetpp, check("INET", _inet), check("make", _make)]
+    if all(verdicts):
+        verdicts.append(check("library", _library))
+    if has_omnetpp:
+        verdicts += [check("omnetpp.scave", _scave), check("Qtenv", _qtenv)]
+    return all(verdicts)

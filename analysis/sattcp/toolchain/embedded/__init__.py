@@ -1,0 +1,1 @@
+"""Drives the embedded runner from the same ini and NED files that OMNeT++ reads."""

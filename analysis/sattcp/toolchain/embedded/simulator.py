@@ -1,0 +1,129 @@
+"""Makes runs in this process. The compiled runner lets other threads work meanwhile."""
+
+import contextlib
+import functools
+import importlib.util
+import threading
+from collections.abc import Generator, Iterator, Sequence
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from sattcp.errors import NotCoveredError, OutOfMemoryError, SattcpError
+from sattcp.toolchain import build, listing, progress, result_files
+from sattcp.toolchain.embedded.blueprint import Blueprint
+from sattcp.toolchain.language import expressions, ini, values
+from sattcp.toolchain.runs import EMBEDDED, SCALAR_FILE, Run, Setup
+
+_SECONDS_PER_STEP = 0.1
+
+
+@functools.cache
+def _load(library: Path) -> ModuleType:
+    spec = importlib.util.spec_from_file_location("sattcp._runner", library)
+    assert spec and spec.loader
+    try:
+        module = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(module)
+    except ImportError as error:
+        raise SattcpError(f"cannot load the embedded runner: {error}") from error
+    return module
+
+
+class EmbeddedSimulator:
+    name = EMBEDDED
+
+    def __init__(self, library: Path, *, with_vectors: bool = False) -> None:
+        """`with_vectors` records each statistic that is switched on, though only as a vector."""
+        self.library = library
+        self._lock = threading.Lock()  # so that two workers do not draw up the same blueprint
+        self._blueprint = functools.lru_cache(maxsize=64)(
+            functools.partial(Blueprint, _load(library), with_vectors=with_vectors)
+        )
+
+    @classmethod
+    def ready(cls) -> "EmbeddedSimulator":
+        """Builds the runner if it is out of date."""
+        return cls(build.ensure_runner())
+
+    def check_coverage(self, setup: Setup) -> None:
+        """Raises NotCoveredError unless it can make all the runs."""
+        config = read_config(setup)
+        for run in {run.label(): run for run in config.runs}.values():
+            try:
+                self.blueprint(config.entries(run))
+            except NotCoveredError:
+                raise
+            except SattcpError:
+                continue  # a fault of that run alone, which it will report
+
+    def blueprint(self, entries: Sequence[ini.Entry]) -> Blueprint:
+        with self._lock:
+            return self._blueprint(tuple(entry for entry in entries if entry.key != "seed-set"))
+
+    def list_runs(self, setup: Setup, *, paired: bool = False) -> list[Run]:
+        read_config(setup)
+        return listing.list_runs(setup, paired=paired)
+
+    def execute(self, run: Run, folder: Path) -> str:
+        """Leaves SCALAR_FILE and any VECTOR_FILE in `folder`."""
+        self._make(read_config(run.setup), run.number, folder / SCALAR_FILE)
+        return ""
+
+    def execute_all(self, runs: Sequence[Run], folder: Path) -> Generator[Path, None, None]:
+        """Yields the scalar file of each run of one setup as it ends. The first failure raises."""
+        config = read_config(runs[0].setup)
+        for run in runs:
+            self._make(config, run.number, file := folder / f"{run.number}.sca")
+            yield file
+
+    def steps(self, entries: Sequence[ini.Entry], seed: int) -> Iterator[Any]:
+        """The compiled runner's run: ten times a second while it lasts, and once after its end."""
+        blueprint = self.blueprint(entries)
+        with _as_our_errors():
+            run = _load(self.library).Run(blueprint.compiled, seed)
+            try:
+                while run.advance(_SECONDS_PER_STEP):
+                    progress.report(run.progress())
+                    yield run
+            except MemoryError:
+                run = None  # which frees what it took
+                raise
+        yield run
+
+    def _make(self, config: ini.Config, number: int, file: Path) -> None:
+        if number >= len(config.runs):
+            raise SattcpError(f"{config.name} has no run {number}")
+        listed = config.runs[number]
+        entries = config.entries(listed)
+        seed = int(
+            values.quantity(expressions.constant(listing.seed_entry(entries) or str(number))).number
+        )
+        *_, run = self.steps(entries, seed % 2**32)
+        header = result_files.Header(
+            config.name,
+            self.blueprint(entries).name,
+            number,
+            listed.repetition,
+            seed,
+            listed.variables,
+        )
+        with _as_our_errors():
+            scalars = run.finish()
+        result_files.write(file, header, scalars, run.samples(), run.vectors())
+
+
+def read_config(setup: Setup) -> ini.Config:
+    if setup.ned or setup.libraries:
+        raise NotCoveredError("a study with NED files or a library of its own")
+    return ini.Config(setup.ini, setup.config, setup.overrides)
+
+
+@contextlib.contextmanager
+def _as_our_errors() -> Iterator[None]:
+    try:
+        yield
+    except MemoryError:
+        raise OutOfMemoryError from None
+    except (RuntimeError, ValueError) as error:
+        raise SattcpError(str(error)) from error

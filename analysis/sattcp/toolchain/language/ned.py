@@ -1,0 +1,215 @@
+"""Reads the project's own NED files."""
+
+import functools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from sattcp import project
+
+# What SatTcp inherits from INET's Tcp and reads, or sets. A test holds these to INET's.
+_INET_TCP = """simple Tcp { parameters:
+    string crcMode = default("declared"); string tcpAlgorithmClass;
+    int advertisedWindow; int mss; int windowScalingFactor = default(-1);
+    int dupthresh = default(3); int initialSsthresh = default(0xffffffff);
+    int msl @unit(s) = default(120s);
+    bool delayedAcksEnabled; bool nagleEnabled; bool limitedTransmitEnabled;
+    bool increasedIWEnabled; bool sackSupport; bool windowScalingSupport;
+    bool timestampSupport = default(false); bool useDataNotification = default(false);
+    bool ecnWillingness = default(false);
+}"""
+_PARAMETER = re.compile(
+    r"(?:(volatile )?(int|double|bool|string|object) )?([\w.*\[\]]+)"
+    r"(?: @unit\((\w+)\))?(?: @enum\(.*?\))?(?: = (.*))?"
+)
+_SUBMODULE = re.compile(r"(\w+)(?:\[(.*?)\])?: (?:<(.*)> like \w+|(\w+))(?: if (.*))?")
+_CONNECTION = re.compile(r"(.+?) (<-->|-->|<--) (\w+) \{(.*)\} \2 (.*?)(?: if (.*))?")
+
+
+class Declaration(NamedTuple):
+    kind: str  # such as int
+    unit: str
+    is_volatile: bool
+
+
+class Assignment(NamedTuple):
+    expression: str
+    is_default: bool
+
+
+class Pattern(NamedTuple):
+    """An assignment to a parameter of the modules below."""
+
+    modules: str
+    name: str
+    assignment: Assignment
+
+
+@dataclass
+class Body:
+    assignments: dict[str, Assignment] = field(default_factory=dict)
+    patterns: list[Pattern] = field(default_factory=list)
+
+
+class Submodule(NamedTuple):
+    name: str
+    size: str | None
+    type: Assignment | None  # of its name
+    condition: str | None
+    body: Body
+
+
+class Connection(NamedTuple):
+    left: str
+    arrow: str
+    right: str
+    channel: dict[str, Assignment]
+    condition: str | None
+
+
+class Group(NamedTuple):
+    """Connections under `for variable=first..last`, or else under `if condition`."""
+
+    header: str
+    connections: list[Connection]
+
+
+@dataclass
+class NedType(Body):
+    """With all that it inherits."""
+
+    name: str = ""
+    class_name: str = ""  # of a simple module
+    declarations: dict[str, Declaration] = field(default_factory=dict)
+    statistics: dict[str, str] = field(default_factory=dict)  # the signal of each
+    submodules: list[Submodule] = field(default_factory=list)
+    connections: list[Group] = field(default_factory=list)  # of a network
+
+
+def _statements(text: str) -> Iterator[tuple[str, str]]:
+    """Each one with "", or the header of a block with its inside."""
+    start = opened = depth = 0
+    for match in re.finditer(r'"[^"]*"|[(){};]', text):
+        if match[0] in "({":
+            opened, depth = (match.start() if depth == 0 else opened), depth + 1
+        elif match[0] in ")}":
+            depth -= 1
+        head = text[start:opened]
+        if depth == 0 and match[0] == ";":
+            yield text[start : match.start()].strip(), ""
+            start = match.end()
+        elif depth == 0 and match[0] == "}" and "--" not in head:
+            yield head.strip(), text[opened + 1 : match.start()]
+            start = match.end()
+
+
+def _match(pattern: re.Pattern[str], statement: str) -> re.Match[str]:
+    match = pattern.fullmatch(statement)
+    assert match, f"the embedded runner cannot read the NED statement `{statement}`"
+    return match
+
+
+def _assignment(text: str) -> Assignment:
+    default = re.fullmatch(r"default\((.*)\)", text)
+    return Assignment(default[1] if default else text, bool(default))
+
+
+def _read_parameters(text: str, body: Body) -> None:
+    for statement, _ in _statements(text):
+        if not statement.startswith("@"):
+            volatile, kind, name, unit, value = _match(_PARAMETER, statement).groups()
+            if kind and isinstance(body, NedType):
+                body.declarations[name] = Declaration(kind, unit or "", bool(volatile))
+            modules, _, name = name.rpartition(".")
+            if modules:
+                body.patterns.append(Pattern(modules, name, _assignment(value)))
+            elif value:
+                body.assignments[name] = _assignment(value)
+        elif isinstance(body, NedType):
+            if match := re.match(r"@class\((\w+)", statement):
+                body.class_name = match[1]
+            elif match := re.match(r"@statistic\[(\w+)\](?:.*source=(\w+))?", statement):
+                body.statistics[match[1]] = match[2] or match[1]
+
+
+def _body(text: str) -> Body:
+    _read_parameters(text, body := Body())
+    return body
+
+
+def _submodule(header: str, inside: str) -> Submodule:
+    name, size, chosen, fixed, condition = _match(_SUBMODULE, header).groups()
+    type_name = f'"{fixed}"' if fixed else chosen
+    return Submodule(
+        name, size, _assignment(type_name) if type_name else None, condition, _body(inside)
+    )
+
+
+def _connection(statement: str) -> Connection:
+    left, arrow, _, channel, right, condition = _match(_CONNECTION, statement).groups()
+    return Connection(left, arrow, right, _body(channel).assignments, condition)
+
+
+def _group(header: str, inside: str) -> Group:
+    if not inside:
+        return Group("if true", [_connection(header)])
+    return Group(header, [_connection(statement) for statement, _ in _statements(inside)])
+
+
+@functools.cache
+def _sources() -> dict[str, tuple[str, str, str]]:
+    """Each type's keyword, base and text."""
+    files = (file.read_text(encoding="utf-8") for file in sorted(project.NED.rglob("*.ned")))
+    text = re.sub(r'("[^"\n]*")|//.*', r"\1", "\n".join([*files, _INET_TCP]))
+    found = {}
+    for header, inside in _statements(" ".join(text.split())):
+        if match := re.match(r"(simple|module|network) (\w+)(?: extends (\w+))?", header):
+            found[match[2]] = (match[1], match[3], inside)
+    return found
+
+
+@functools.cache
+def find(name: str) -> NedType | None:
+    """None unless the type is ours, with all that it extends."""
+    if name not in _sources():
+        return None
+    keyword, base_name, inside = _sources()[name]
+    base = find(base_name) if base_name else NedType(class_name=name if keyword == "simple" else "")
+    if base is None:
+        return None
+    own = replace(base, name=name)
+    for inherited in (
+        "assignments",
+        "patterns",
+        "declarations",
+        "statistics",
+        "submodules",
+        "connections",
+    ):
+        setattr(own, inherited, getattr(base, inherited).copy())
+    parts = re.split(r"\b(parameters|gates|submodules|connections):", inside)
+    sections = dict(zip(parts[1::2], parts[2::2], strict=True))
+    _read_parameters(sections.get("parameters", ""), own)
+    own.submodules += (_submodule(*each) for each in _statements(sections.get("submodules", "")))
+    if keyword == "network":  # the runner knows how a node is wired inside
+        own.connections += (_group(*each) for each in _statements(sections.get("connections", "")))
+    return own
+
+
+@functools.cache
+def variant_properties() -> dict[str, dict[str, str]]:
+    """The keys of each @variant of SatTcp, which is their one list."""
+    text = (project.NED / "tcp" / "SatTcp.ned").read_text(encoding="utf-8")
+    found = {}
+    for name, body in re.findall(r"^\s*@variant\[([\w-]+)\]\((.*?)\);", text, re.M | re.S):
+        pairs = re.findall(r'(\w+)\s*=\s*(?:"([^"]*)"|([^;\s]+))', body)
+        found[name] = {key: quoted or bare for key, quoted, bare in pairs}
+    return found
+
+
+@functools.cache
+def parameters() -> dict[str, Declaration]:
+    """Those of all our types, by name."""
+    types = filter(None, map(find, _sources()))
+    return {name: each for kind in types for name, each in kind.declarations.items()}

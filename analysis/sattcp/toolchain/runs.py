@@ -1,0 +1,111 @@
+"""What a run is, whichever simulator makes it, and the digests that tell runs apart."""
+
+import functools
+import hashlib
+import re
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Protocol
+
+from sattcp import project
+
+EMBEDDED, OMNETPP = "embedded", "omnetpp"
+SCALAR_FILE = "run.sca"
+VECTOR_FILE = "run.vec"
+# Entries that cannot change what a run gives.
+INCIDENTAL = ("repeat", "description", "extends", "constraint", "image-path", "ned-path")
+
+
+@dataclass(frozen=True)
+class Setup:
+    """A [Config] of an ini file, and settings that override it. The first match wins."""
+
+    ini: Path
+    config: str
+    overrides: Mapping[str, str] = field(default_factory=dict)
+    ned: tuple[Path, ...] = ()  # the user's own
+    libraries: tuple[Path, ...] = ()
+
+    def with_overrides(self, more: Mapping[str, str]) -> "Setup":
+        later = {key: value for key, value in self.overrides.items() if key not in more}
+        return replace(self, overrides={**more, **later})
+
+    def arguments(self) -> list[str]:
+        """Without a config, Qtenv asks for one."""
+        options = [f"--{key}={value}" for key, value in self.overrides.items()]
+        for folder in self.ned:
+            options += ["-n", str(folder)]
+        for library in self.libraries:
+            options += ["-l", load_name(library)]
+        return ["-f", str(self.ini), *(("-c", self.config) if self.config else ()), *options]
+
+
+@dataclass(frozen=True)
+class Run:
+    setup: Setup
+    number: int
+    variables: str  # the iteration variables as OMNeT++ prints them
+    seed: int
+    configuration: str = ""  # a digest of the ini entries that apply to it
+    inputs: str = ""  # the same, but for the entry that seeds its random numbers
+
+    def can_follow(self, other: "Run") -> bool:
+        """In the same process. A user's models may keep state from run to run, so they never do."""
+        return self.setup == other.setup and self.number > other.number and not self.setup.libraries
+
+
+class AnySimulator(Protocol):
+    """OMNeT++, as Simulator calls it, or the embedded runner."""
+
+    name: str
+    library: Path  # the compiled models
+
+    def list_runs(self, setup: Setup, *, paired: bool = False) -> list[Run]: ...
+    def execute(self, run: Run, folder: Path) -> str: ...
+    def execute_all(self, runs: Sequence[Run], folder: Path) -> Generator[Path, None, None]: ...
+
+
+def load_name(library: Path) -> str:
+    """opp_run adds "lib" and the suffix itself."""
+    return str(library.with_name(library.stem.removeprefix("lib")))
+
+
+def checksum(file: Path) -> str:
+    digest = hashlib.sha256()
+    with file.open("rb") as stream:
+        while block := stream.read(1 << 20):
+            digest.update(block)
+    return digest.hexdigest()
+
+
+def text_digest(parts: Iterable[str]) -> str:
+    return hashlib.sha256("\n".join(parts).encode(errors="replace")).hexdigest()
+
+
+def digester(folder: Path) -> Callable[[Sequence[str]], tuple[str, str]]:
+    """Gives a Run's two digests from its `key = value` lines, and the traces that they name."""
+
+    @functools.cache
+    def trace_checksum(name: str) -> str:
+        return checksum(folder / name) if (folder / name).is_file() else ""
+
+    def digests(entries: Sequence[str]) -> tuple[str, str]:
+        named = (re.findall('"([^"]+)"', entry) for entry in entries if ".trace = " in entry)
+        lines = [*entries, *(trace_checksum(name) for names in named for name in names)]
+        unseeded = (line for line in lines if not line.lstrip().startswith("seed-"))
+        return text_digest(lines), text_digest(unseeded)
+
+    return digests
+
+
+def models_digest(library: Path, setup: Setup) -> str:
+    """Changes with the compiled models and with the NED files, ours or the user's."""
+    ned = [file for folder in (project.NED, *setup.ned) for file in sorted(folder.rglob("*.ned"))]
+    files = [library, *setup.libraries, *ned]
+    return _digest(tuple((file, file.stat().st_mtime_ns, file.stat().st_size) for file in files))
+
+
+@functools.cache
+def _digest(files: tuple[tuple[Path, int, int], ...]) -> str:
+    return text_digest(["".join(checksum(file) for file, _, _ in files)])

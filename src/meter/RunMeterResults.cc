@@ -1,0 +1,120 @@
+// The scalars of a run. docs/metrics.md defines them.
+
+#include "host/ModelError.h"
+#include "meter/RunMeter.h"
+
+namespace sattcp {
+namespace {
+
+/// Rivals and pings stand beside the traffic under test, and add nothing to its totals.
+void addUnderTest(Traffic& total, const FlowTally& flow)
+{
+    if (flow.load() == Load::Ping)
+        total.pingTime.merge(flow.traffic().pingTime);
+    else if (flow.load() != Load::Rival)
+        total.add(flow.traffic());
+}
+
+} // namespace
+
+double RunMeter::secondsMeasured(Time start, Time end) const
+{
+    return (end - std::max(start, warmUp)).seconds();
+}
+
+void RunMeter::finish()
+{
+    const Time now = bench.now();
+    if (isWarmingUp)
+        throw ModelError("The run ended after ", now.seconds(), " s, within its warm-up");
+    sortFlows();
+    recordFlows();
+    sharing.record();
+
+    Traffic total;
+    Time firstStart = now;
+    bool finished = true;
+    double tested = 0;
+    for (const FlowTally& flow : flows) {
+        addUnderTest(total, flow);
+        firstStart = std::min(firstStart, flow.startedAt.value_or(now));
+        finished = finished && flow.isFinished();
+        tested += flow.isBackground() ? 0 : 1;
+    }
+    if (proxy) { // the server's round trip ends at the gateway
+        total.rtt = {};
+        total.add(proxy->traffic);
+    }
+    const double duration = secondsMeasured(firstStart, now);
+    total.record(bench, Bench::WHOLE_RUN, duration, finished);
+    link.record(std::max(firstStart, warmUp));
+    recordOthers(duration);
+    if (tested > 1 && duration > 0)
+        bench.record(Bench::WHOLE_RUN, "goodput_per_flow",
+                     8 * total.delivered.sum / duration / tested, "bit/s");
+    if (households > 1 && duration > 0)
+        recordWorstHousehold(duration, finished);
+    rtts.record(bench, "rtt");
+    pingTimes.record(bench, "ping_time");
+    if (finished) {
+        pageTimes.record(bench, "page_time");
+        completionTimes.record(bench, "completion_time");
+    }
+    if (proxy && proxy->buffered.max > 0)
+        bench.record(Bench::WHOLE_RUN, "proxy_buffer", proxy->buffered.max, "B");
+    bench.record(Bench::WHOLE_RUN, "random_draws", bench.randomDraws(), "count");
+    bench.record(Bench::WHOLE_RUN, "format", RESULT_FORMAT, nullptr);
+}
+
+void RunMeter::recordFlows()
+{
+    const Time now = bench.now();
+    for (const FlowTally& flow : flows) {
+        Traffic traffic = flow.traffic();
+        if (proxy)
+            traffic.rtt = {};
+        traffic.record(bench, flow.index,
+                       secondsMeasured(flow.startedAt.value_or(now), flow.endedAt.value_or(now)),
+                       flow.isFinished());
+        if (isMixed)
+            bench.record(flow.index, "load", static_cast<double>(flow.load()), "count");
+    }
+}
+
+void RunMeter::recordWorstHousehold(double duration, bool finished)
+{
+    std::vector<Traffic> homes(households);
+    for (const FlowTally& flow : flows)
+        addUnderTest(homes[flow.index % households], flow);
+    std::map<std::string, Traffic::Metric> worst;
+    double fewestBytes = NO_LIMIT;
+    for (const Traffic& home : homes) {
+        fewestBytes = std::min(fewestBytes, home.delivered.sum);
+        for (const Traffic::Metric& metric : home.experience(finished)) {
+            double& value = worst.try_emplace(metric.name, metric).first->second.value;
+            value = std::max(value, metric.value);
+        }
+    }
+    bench.record(Bench::WHOLE_RUN, "worst_goodput", 8 * fewestBytes / duration, "bit/s");
+    for (const auto& [name, metric] : worst)
+        bench.record(Bench::WHOLE_RUN, ("worst_" + name).c_str(), metric.value, metric.unit);
+}
+
+void RunMeter::recordOthers(double duration)
+{
+    std::optional<double> rivalBytes;
+    for (const FlowTally& flow : flows) {
+        if (flow.load() == Load::Rival)
+            rivalBytes = rivalBytes.value_or(0) + flow.traffic().delivered.sum;
+    }
+    if (rivalBytes && duration > 0)
+        bench.record(Bench::WHOLE_RUN, "rival_goodput", 8 * *rivalBytes / duration, "bit/s");
+    double uploaded = 0;
+    for (const Tap& upload : uploads)
+        uploaded += upload.sum;
+    if (!uploads.empty())
+        bench.record(Bench::WHOLE_RUN, "upload_goodput",
+                     uploaded > 0 ? 8 * uploaded / secondsMeasured({}, bench.now()) : 0, "bit/s");
+}
+
+} // namespace sattcp
