@@ -14,6 +14,7 @@ from sattcp.model import studies
 from sattcp.results import store
 from sattcp.toolchain import scave
 from sattcp.toolchain.opp_run import Simulator
+from sattcp.toolchain.runs import checksum
 
 RUNS = 10_000
 
@@ -34,7 +35,7 @@ def _fill(folder: Path) -> None:
             copy.with_suffix(".sca").write_text(
                 renamed.replace("repetition 0", f"repetition {seed}")
             )
-            checksums = {".sca": store.checksum(copy.with_suffix(".sca"))}
+            checksums = {".sca": checksum(copy.with_suffix(".sca"))}
             store.write_record(copy, replace(record, seed=seed, checksums=checksums))
 
 

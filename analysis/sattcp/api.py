@@ -192,7 +192,7 @@ def _in_base_unit(table: pd.DataFrame, name: str, value: str | float) -> str | f
     """A swept flag's value may be written as the flag takes it."""
     is_number = name in table and pd.api.types.is_numeric_dtype(table[name])
     if is_number and isinstance(value, str) and name in flags.FLAGS:
-        return next(iter(sweeps.over(name, [value]).steps))
+        [value] = sweeps.over(name, [value]).steps
     return value
 
 

@@ -37,8 +37,10 @@ def _contested(runs: Sequence[RunValues]) -> str | None:
 
 
 def _standing(label: object, name: str, group: Sequence[RunValues]) -> _Standing:
-    means = (intervals.estimate(values_of(each, group)).mean for each in ("finished", name))
-    return _Standing(label, *means, set(values_of("random_draws", group)) == {0})
+    finished, mean = (
+        intervals.estimate(values_of(each, group)).mean for each in ("finished", name)
+    )
+    return _Standing(label, finished, mean, set(values_of("random_draws", group)) == {0})
 
 
 class _Contest:

@@ -58,7 +58,7 @@ def write_csv(frame: pd.DataFrame, file: Path) -> None:
         return summary_rows.as_text(value) if isinstance(value, str) else value
 
     texts = frame.select_dtypes(object).map(safe)
-    frame = frame.assign(**{str(name): texts[name] for name in texts}).rename(columns=safe)  # type: ignore[arg-type]
+    frame = frame.assign(**{str(name): texts[name] for name in texts}).rename(columns=safe)
     frame.to_csv(file, index=False, float_format="%.10g")
 
 

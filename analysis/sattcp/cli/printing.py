@@ -55,4 +55,5 @@ def as_csv(
         named = gains.summary.assign(metric=gains.summary["metric"] + "_gain")
         rows += named[columns].astype(object).to_numpy().tolist()
     writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerows(map(summary_rows.field, row) for row in [columns, *rows])
+    writer.writerow(columns)
+    writer.writerows(map(summary_rows.field, row) for row in rows)

@@ -109,7 +109,9 @@ class _Drawing:
             title = self.words.entry(spec.panels, panel)
             axis.set_title(layout.wrapped(title, grid.panel_width, "axes.titlesize"))
         if spec.kind == "improvement":
-            (axis.axvline if grid.is_lying else axis.axhline)(0, color="0.3", linewidth=0.8)
+            (axis.axvline if grid.is_lying else axis.axhline)(
+                0, color="0.3", linewidth=0.8, gid=marks.GUIDE
+            )
 
     def _name_bars(self, axis: Axes, grid: Grid) -> None:
         places = range(len(self.order))
@@ -132,7 +134,7 @@ class _Drawing:
                 is_value = direction == of_values
                 if ("y" if is_value else "x") in spec.log:
                     sharing = axes if is_value and spec.shared_y else [axis]
-                    shown = [value for each in sharing for value in _drawn(each, direction, spec)]
+                    shown = [value for each in sharing for value in _drawn(each, direction)]
                     scales.set_logarithmic(axis, direction, inches[direction], shown)
                 else:
                     from_zero = (
@@ -176,12 +178,10 @@ class _Drawing:
         return list(filter(None, found))
 
 
-def _drawn(axis: Axes, direction: scales.Direction, spec: FigureSpec) -> list[float]:
+def _drawn(axis: Axes, direction: scales.Direction) -> list[float]:
     """The means of a panel, along one direction."""
     index = "xy".index(direction)
-    lines = [
-        line for line in axis.lines if line.get_marker() != "None" and line.get_marker() not in "_|"
-    ]
+    lines = [line for line in axis.lines if line.get_gid() != marks.GUIDE]
     values = [value for line in lines for value in np.asarray(line.get_xydata())[:, index]]
     bars = [bar for container in axis.containers for bar in container if isinstance(bar, Patch)]
     return values + [bar.get_height() if index else bar.get_width() for bar in bars]  # type: ignore[attr-defined]
@@ -247,7 +247,7 @@ def _draw_new(drawing: _Drawing) -> style.StyledFigure:
             axis.set_ylabel("")
     drawing.set_scales(axes, grid, height)
     if handles:
-        place = "outside upper center"
+        place: Any = "outside upper center"
         title = layout.wrapped(spec.title, width)
         figure.legend(handles=handles, loc=place, ncols=columns, frameon=False, title=title)
     elif spec.title:

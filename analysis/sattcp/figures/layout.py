@@ -4,6 +4,7 @@ import math
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import matplotlib as mpl
 from matplotlib.font_manager import FontProperties
@@ -14,9 +15,9 @@ _LEAST_PANEL_INCHES = 1.45
 _EM_PER_LETTER = 0.6
 
 
-def letter_inches(size: str | float = "xtick.labelsize") -> float:
+def letter_inches(size: Any = "xtick.labelsize") -> float:
     """The width of an average letter, at a size in points or at that of a setting."""
-    points = FontProperties(size=mpl.rcParams[size] if isinstance(size, str) else size).get_size()
+    points = FontProperties(size=mpl.rcParams.get(size, size)).get_size()
     return _EM_PER_LETTER * points / 72
 
 

@@ -15,6 +15,7 @@ from sattcp.model import intervals, metrics
 
 __all__ = ["PUBLISHED_MARK", "look_of"]
 
+GUIDE = "guide"  # marks a line that shows no value, and so has no say in a scale
 _MOST_BANDS = 6  # more would hide one another
 _BAR_SHARE = 0.8
 _CELL_INCHES = 0.36  # that a number in a heat map needs
@@ -32,7 +33,7 @@ def draw_lines(
 ) -> None:
     is_series = spec.kind == "series"
     for hue, own in _means(rows, [spec.hue, spec.x]).sort_values(spec.x).groupby(spec.hue):
-        look = look_of(hue, hues) | ({"marker": ""} if is_series else {})
+        look: dict[str, Any] = look_of(hue, hues) | ({"marker": ""} if is_series else {})
         x, mean, half = own[spec.x], own["_mean"], own["_half"].fillna(0)
         axis.plot(x, mean, **look)
         if half.any() and (is_series or len(hues) <= _MOST_BANDS) and len(own) > 1:
@@ -66,7 +67,9 @@ def draw_bars(
         bar(at, row["_mean"], _BAR_SHARE / in_group, color=color, linewidth=0)
         if row["_half"] > 0:
             ends = [row["_mean"] - row["_half"], row["_mean"] + row["_half"]]
-            axis.plot(*([at, at], ends)[:: -1 if lying else 1], color="0.45", linewidth=1)
+            axis.plot(
+                *([at, at], ends)[:: -1 if lying else 1], color="0.45", linewidth=1, gid=GUIDE
+            )
     for mark in marks.to_dict("records"):
         axis.plot(*(place(mark), mark["published"])[:: -1 if lying else 1], **PUBLISHED_MARK)
 
@@ -86,7 +89,7 @@ def draw_distributions(axis: Axes, rows: pd.DataFrame, spec: FigureSpec, hues: l
     for hue, own in rows.groupby(spec.hue, sort=False):
         weights = own.groupby("value")["sample_weight"].sum()
         values, shares = weights.index.to_numpy(), weights.cumsum().to_numpy() / weights.sum()
-        look = look_of(hue, hues) | {"marker": ""}
+        look: dict[str, Any] = look_of(hue, hues) | {"marker": ""}
         axis.plot([values[0], *values], [0, *shares], drawstyle="steps-post", **look)
 
 

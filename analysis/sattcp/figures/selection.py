@@ -22,7 +22,7 @@ def select(table: pd.DataFrame, spec: FigureSpec) -> pd.DataFrame:
     shown += [] if spec.kind in ("scatter", "cdf") else [spec.x]
     if missing := [name for name in (*shown, *spec.baseline) if name not in table]:
         raise SattcpError(f"the figure {spec.name} needs {missing[0]}, which the study lacks")
-    table = table if "flow" in table else table.assign(flow=pd.NA)
+    table = table if "flow" in table else table.assign(flow=None)
     for name, value in spec.where.items():
         table = table[table[name] == value]
 

@@ -66,7 +66,7 @@ def for_study(study: Study, table: pd.DataFrame) -> list[FigureSpec]:
     from sattcp.figures import defaults
 
     file = study.ini.with_name("figures.toml") if study.ini.name else study.ini
-    specs = []
+    specs: list[FigureSpec] = []
     try:
         content = tomllib.loads(file.read_text("utf-8-sig")) if file.is_file() else {}
         for group in content.get("figures", []):

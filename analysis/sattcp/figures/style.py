@@ -10,7 +10,10 @@ from matplotlib.figure import Figure
 
 from sattcp.model import variants
 
-_TRUE_TYPE = {"pdf.fonttype": 42, "ps.fonttype": 42}  # publishers refuse Type 3 fonts
+_TRUE_TYPE: dict[Any, int] = {
+    "pdf.fonttype": 42,
+    "ps.fonttype": 42,
+}  # publishers refuse Type 3 fonts
 STYLE: dict[Any, Any] = {
     **sns.axes_style("whitegrid"),
     **sns.plotting_context("paper", font_scale=0.9),
@@ -37,7 +40,7 @@ PUBLISHED_MARK: dict[str, Any] = {
 }
 
 
-def _is_unchanged(key: str) -> bool:
+def _is_unchanged(key: Any) -> bool:
     return bool(mpl.rcParams[key] == mpl.rcParamsDefault[key])
 
 

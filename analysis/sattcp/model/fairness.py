@@ -41,6 +41,8 @@ def indices_by_run(scalars: "pd.DataFrame") -> "pd.DataFrame":
     rows = [
         (run, name, value, "ratio")
         for run, own in rates.groupby("runID")
-        for name, value in indices(own.groupby("metric")["value"].agg(list).to_dict()).items()
+        for name, value in indices(
+            {n: own.loc[own["metric"] == n, "value"].tolist() for n in RATES}
+        ).items()
     ]
     return pd.DataFrame(rows, columns=["runID", "metric", "value", "unit"]).astype({"value": float})

@@ -75,7 +75,7 @@ def settings(text: str) -> dict[str, str]:
 
 def settings_at(text: str, hosts: Sequence[str], receivers: Sequence[str] = ()) -> dict[str, str]:
     """The entries of a sender's options, for these nodes only. `receivers` get what they must."""
-    entries = {}
+    entries: dict[str, str] = {}
     for name in text.split("+")[1:]:
         option = OPTIONS[name]
         nodes = [*hosts, *(receivers if name in _AT_THE_RECEIVER_TOO else ())]

@@ -49,7 +49,7 @@ class Question:
         if (count := len(chosen) * math.prod(len(s.steps) for s in swept)) > sweeps.MOST_POINTS:
             raise SattcpError(f"this makes {count:,} points; the limit is {sweeps.MOST_POINTS:,}")
         fixed = {name: flags.read(name, value) for name, value in given.items()}
-        points = []
+        points: list[Point] = []
         for labels in itertools.product(*(sweep.steps for sweep in swept)):
             steps = list(zip(swept, labels, strict=True))
             scenario = Scenario(**fixed | {s.name: s.steps[at] for s, at in steps if s.is_flag})
@@ -74,7 +74,7 @@ class Question:
             sections.append(ini.section_text(_preset_config(name, preset), entries))
         configs = tuple(studies.point_config(name, index) for index in range(len(self.points)))
         traces = {id(p.scenario.trace): p.scenario.trace for p in self.points if p.scenario.trace}
-        trace_names = {}
+        trace_names: dict[int, str] = {}
         for key, trace in traces.items():
             text = trace.as_csv()
             files[trace_names.setdefault(key, f"trace-{runs.text_digest([text])[:8]}.csv")] = text

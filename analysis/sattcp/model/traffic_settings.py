@@ -112,7 +112,7 @@ def _of_loads(scenario: "Scenario", layout: Layout) -> dict[str, str]:
             "flowSize": (scenario.short_size, "B"),
         },
     }
-    entries = {}
+    entries: dict[str, str] = {}
     for kind, client in _CLIENTS.items():
         if pairs := layout.tested[kind]:
             own = as_entries(parameters[kind] | {"stopTime": (stop, "s")}) if kind != "ping" else {}

@@ -47,7 +47,7 @@ def runs_of(raw: pd.DataFrame, with_settings: bool) -> pd.DataFrame:
 def attach(items: pd.DataFrame, runs: pd.DataFrame) -> pd.DataFrame:
     """Rows with a `runID` get `study`, the conditions and `seed` instead, in the study's order."""
     runs = runs[~runs.index.duplicated()].copy()
-    variables = [name for name in runs if not name.startswith("_")]
+    variables = [name for name in runs.columns if not name.startswith("_")]
     runs[variables] = runs[variables].map(lambda text: text.strip('"'), na_action="ignore")
     names = _column_names(variables, bool(runs["_is_point"].all()))
     names |= {name: name.removeprefix(_SETTING) for name in _differing_settings(runs, variables)}
@@ -91,7 +91,7 @@ def _differing_settings(runs: pd.DataFrame, variables: Sequence[str]) -> list[st
     """Those in which runs of one point differ, other than by following the repetition."""
     point = [runs[name] for name in ("_study", *variables)]
     differing = []
-    for name in runs:
+    for name in runs.columns:
         if name.startswith(_SETTING) and not _NO_SETTING.fullmatch(name.removeprefix(_SETTING)):
             values = runs[name].groupby(point, dropna=False)
             distinct = values.nunique(dropna=False)
@@ -131,7 +131,7 @@ def _typed(texts: "pd.Series[str]", has_units: bool) -> tuple["pd.Series[str]", 
         unit, digits = next(iter(parts[1].dropna()), ""), parts[0]
     numbers = pd.to_numeric(digits, errors="coerce")
     if numbers.notna().equals(texts.notna()) and numbers.nunique() == texts.nunique():
-        return numbers, unit  # type: ignore[return-value]
+        return numbers, unit
     return texts, ""
 
 

@@ -122,16 +122,18 @@ def read_samples(files: Sequence[Path], *, is_plain: bool = False) -> pd.DataFra
     table = _read(files, is_plain, with_bins=True)
     attributes = dict(table.attrs)
     table = table[table["_outline"].notna()]
+    lists = [
+        each if isinstance(each, list) else tails.Outline(count, each).weighted()
+        for count, each in zip(table["value"], table["_outline"], strict=True)
+    ]
     table = table.assign(
-        pair=[
-            each if isinstance(each, list) else tails.Outline(count, each).weighted()
-            for count, each in zip(table["value"], table["_outline"], strict=True)
-        ],
         unit=table["unit"].mask(table["metric"].str.endswith(tails.SAMPLES), "s"),
         metric=table["metric"].str.removesuffix(tails.SAMPLES),
-    ).explode("pair")
-    pairs = table.pop("pair").tolist()
-    table = table.assign(value=[p[0] for p in pairs], sample_weight=[p[1] for p in pairs])
+    )
+    table = table.loc[table.index.repeat([len(each) for each in lists])].assign(
+        value=[value for each in lists for value, _ in each],
+        sample_weight=[weight for each in lists for _, weight in each],
+    )
     table = in_order(table.drop(columns="_outline"))
     table.attrs = attributes
     return table

@@ -7,7 +7,14 @@ from sattcp.toolchain.language import expressions, patterns, values
 from sattcp.toolchain.language.ini import Entry
 
 _READ = {"network", "num-rngs", "sim-time-limit", "seed-set", "repeat", "constraint", "extends"}
-_WITHOUT_EFFECT = ("description", "futureeventset-class", "cmdenv-", "qtenv-", "param-recording")
+_WITHOUT_EFFECT = (
+    "description",
+    "measurement-label",
+    "futureeventset-class",
+    "cmdenv-",
+    "qtenv-",
+    "param-recording",
+)
 # Parameters of OMNeT++'s channels and of INET's Tcp that only OMNeT++ reads.
 _FOREIGN = {"ber", "per", "delay", "datarate", "disabled", "mode", "crcMode", "dctcpGamma"}
 _FOREIGN |= {"stopOperationExtraTime", "stopOperationTimeout"}

@@ -92,7 +92,8 @@ def texts(file: Path, depth: int = 0) -> list[str]:
 
 def descriptions(file: Path) -> dict[str, str]:
     """Of each [Config] of the file itself, or "" where it has none."""
-    found, section = {}, _GENERAL
+    found: dict[str, str] = {}
+    section = _GENERAL
     for part in _parts(_text(file), file):
         found.setdefault(section := part.section or section, "")
         for key, value, _ in part.entries:
