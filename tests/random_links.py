@@ -106,8 +106,48 @@ def question(seed):
     return _sender(pick, VARIANTS[seed % len(VARIANTS)]), Scenario(**flags, settings=settings)
 
 
-def setup(seed, folder):
+def mix(seed):
+    """The same with rivals, loads and households, on a link that keeps the run short."""
+    pick = random.Random(f"mix {seed}")
+
+    def sometimes(share, make):
+        return make() if pick.random() < share else None
+
+    def neighbour():
+        return pick.choice(["sack", "cubic+rack", "bbr", "hybla+iw10", "vegas+quick-acks"])
+
+    def rival():
+        details = ["count=2", f"rtt={_spread(pick, 20, 900)}ms", f"start={_spread(pick, 0.1, 5)}s"]
+        return ":".join([neighbour(), *pick.sample(details, pick.randrange(4))])
+
+    flags = {
+        "down": _spread(pick, 5e5, 5e6),
+        "rtt": _spread(pick, 0.03, 0.8),
+        "per": sometimes(0.3, lambda: _spread(pick, 1e-3, 0.03)),
+        "duration": (duration := _spread(pick, 6, 20)),
+        "warm_up": sometimes(0.3, lambda: duration * pick.uniform(0.1, 0.5)),
+        "flows": sometimes(0.4, lambda: pick.choice([1, 2])),
+        "uploads": sometimes(0.1, lambda: 1),
+        "up_buffer": 30,
+        "web": sometimes(0.5, lambda: pick.randint(1, 4)),
+        "video": sometimes(0.4, lambda: pick.randint(1, 2)),
+        "short_flows": sometimes(0.4, lambda: _spread(pick, 0.2, 3)),
+        "ping": sometimes(0.4, lambda: True),
+        "households": sometimes(0.4, lambda: pick.randint(1, 3)),
+        "cap": sometimes(0.3, lambda: _spread(pick, 3e5, 3e6)),
+        "pep": sometimes(0.35, lambda: neighbour() + pick.choice(["", "+terminal"])),
+    }
+    details = {"page_size": ("web", 5e3, 3e5), "video_rate": ("video", 1e5, 2e6)}
+    for name, (load, *limits) in (details | {"short_size": ("short_flows", 1e2, 1e5)}).items():
+        flags[name] = round(_spread(pick, *limits)) if flags[load] else None
+    sender = _sender(pick, VARIANTS[seed % len(VARIANTS)])
+    if "terminal" not in (flags["pep"] or "") and "arq" not in sender:  # these refuse some rivals
+        flags["against"] = [rival() for _ in range(pick.choice([0, 1, 1, 2]))]
+    return sender, Scenario(**flags)
+
+
+def setup(seed, folder, kind=question):
     """Any trace is written to `folder`."""
-    sender, scenario = question(seed)
+    sender, scenario = kind(seed)
     scenario.write_trace(folder)
-    return scenario.setup(options.settings(sender), folder)
+    return scenario.setup_for(sender, folder)

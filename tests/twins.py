@@ -18,21 +18,22 @@ from support import HERE, setup_of
 
 STORED = HERE / "simulation" / "twins.json"
 STORED_SEEDS = 64
-KINDS = ("flags", "settings")
+KINDS = ("flags", "settings", "mixes")
+_QUESTIONS = {"flags": random_links.question, "mixes": random_links.mix}
 
 
 def results(simulator, kind, seed, folder):
     """Each scalar's value and unit, and two weighted sums of each time series."""
     setup = (
-        random_links.setup(seed, folder)
-        if kind == "flags"
+        random_links.setup(seed, folder, _QUESTIONS[kind])
+        if kind in _QUESTIONS
         else setup_of(random_settings.scenario(seed)[0], "unrecorded")
     )
     setup = setup.with_overrides({"seed-set": str(seed), "*.meter.sampleInterval": "3s"})
     simulator.execute(Run(setup, 0, "", 0), folder)
     found = {
         f"{module.partition('.')[2]} {name}": (value, unit)
-        for module, name, value, unit in result_files.scalars(folder / SCALAR_FILE)
+        for module, name, value, unit, _ in result_files.scalars(folder / SCALAR_FILE)
     }
     if (folder / VECTOR_FILE).exists():
         raw = tidy.read_raw([folder / VECTOR_FILE], "type =~ vector")

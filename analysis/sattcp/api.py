@@ -158,7 +158,7 @@ def plot(
     baseline: str | Mapping[str, str | float] | None = None,
     shared_y: bool = True,
     y: str | None = None,
-    size: tuple[float, float] | None = None,
+    size: float | tuple[float, float] | None = None,
     labels: Mapping[str, str] | None = None,
     xlabel: str | None = None,
     ylabel: str | None = None,

@@ -27,8 +27,8 @@ def test_bars_show_the_mean_and_students_interval():
 def test_lines_show_the_mean_and_students_interval():
     axis = drawing.draw(sweep(), FigureSpec("download_time", x="ber", log="x")).axes[0]
     assert axis.lines[0].get_ydata().tolist() == [13, 13]
-    whisker = axis.collections[0].get_segments()[0][:, 1]
-    assert tuple(whisker) == pytest.approx(stats.interval(TIMES["sack"]))
+    band = axis.collections[0].get_paths()[0].vertices[:, 1]
+    assert (band.min(), band.max()) == pytest.approx(stats.interval(TIMES["sack"]))
 
 
 @pytest.mark.parametrize("x", ["ber", "variant"])

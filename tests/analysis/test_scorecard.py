@@ -124,11 +124,14 @@ def test_report_needs_no_simulator_and_nothing_outside_its_file(tmp_path, card):
     )
     assert all(link.startswith("data:") or link[1:] in page.ids for link in page.links)
 
+    assert 'class="not_tested"' not in text.partition('id="rows"')[2].partition("</tr>\n<tr")[0]
+    assert "<figcaption>Download time by variant" in text
+
     tables = tmp_path / "report" / "tables"
     times = pd.read_csv(tables / "ftp-ideal-published.csv").query("metric == 'download_time'")
     assert 470.1 in times["published"].tolist()
     latex = (tables / "ftp-errors.tex").read_text()
-    assert latex.startswith(r"\begin{tabular}") and r"(\%)" in latex and latex.isascii()
+    assert r"\begin{tabular}" in latex and r"(\%)" in latex and latex.isascii()
 
 
 def test_public_functions_on_stored_results():

@@ -150,7 +150,8 @@ def test_stopped_campaign_loses_nothing_and_leaves_nothing_half_done(run, ini, f
     assert errors.endswith("sattcp: interrupted\n") or how == signal.SIGKILL
     kept = len(store.record_files(folder))
     assert 0 < kept < 24
-    assert (sattcp.load(folder).query("metric == 'finished'")["value"] == 1).all()
+    with pytest.warns(sattcp.SattcpWarning, match=f"{kept} runs are there, and up to {24 - kept}"):
+        assert (sattcp.load(folder).query("metric == 'finished'")["value"] == 1).all()
     assert run("--seeds", 12) == f"{24 - kept} run, {kept} reused, 0 failed"
     assert not any(folder.glob(".running-*"))
 

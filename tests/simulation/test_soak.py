@@ -40,6 +40,8 @@ def clean_run(embedded):
         (physics.every_byte_arrives, "finished", lambda _: 0),
         (physics.nothing_outruns_the_link, "utilization", lambda _: 1.001),
         (physics.nothing_outruns_light, "handshake_time", lambda old: old / 1000),
+        (physics.no_load_outruns_its_path, "ping_time", lambda _: 1e-4),
+        (physics.no_load_outruns_its_path, "rtt_p50", lambda _: 1e4),
         (physics.no_packet_vanishes, "queue_drops", lambda old: old + 1),
         (physics.queues_stay_within_their_buffers, "max_queueing_delay", lambda _: 1e4),
         (physics.nothing_is_resent_without_a_cause, "timeouts", lambda _: 1),

@@ -4,7 +4,7 @@ import random
 
 import pandas as pd
 import pytest
-from sattcp.model import studies
+from sattcp.model import studies, tails
 from sattcp.results import bundled, tidy
 from sattcp.toolchain.runs import SCALAR_FILE, Setup
 
@@ -16,26 +16,34 @@ ADDED_SINCE_0_1 = [
     "uplink_queue_drops",
     "uplink_queueing_delay",
     "max_uplink_queueing_delay",
+    "last_byte_time",
 ]
 
 
-def runs_of(simulator, name):
-    return simulator.list_runs(Setup(STUDIES[name].ini, name))
+def needed_runs(simulator, name, stored):
+    """Every seed of a point that draws random numbers, and the first of any other."""
+    runs = simulator.list_runs(Setup(STUDIES[name].ini, name))
+    draws = tidy.whole_runs(stored).query("metric == 'random_draws' and seed == 0")["value"]
+    is_random = dict(zip(dict.fromkeys(run.variables for run in runs), draws > 0, strict=True))
+    return [run for run in runs if run.seed == 0 or is_random[run.variables]]
 
 
 @pytest.mark.parametrize("name", list(STUDIES))
 def test_stored_results_are_complete_and_current(simulator, tmp_path, name):
     """If this fails after a deliberate change to the model, run `make reference`."""
     stored = bundled.load(name)
-    runs = runs_of(simulator, name)
+    runs = needed_runs(simulator, name, stored)
     assert len(runs) == (tidy.whole_runs(stored)["metric"] == "finished").sum()
 
     simulator.execute(random.Random(name).choice(runs), tmp_path)
     fresh = tidy.read_scalars([tmp_path / SCALAR_FILE])
     fresh = fresh.astype(stored.dtypes[fresh.columns].to_dict())
     both = fresh.merge(stored, on=[name for name in fresh if name != "value"], how="left")
+    both = both[both["metric"].map(tails.parts).isna()]  # those of a point may pool its seeds
     if "simulator" not in bundled.provenance(name):  # stored by release 0.1
-        both = both[~both["metric"].isin(ADDED_SINCE_0_1)]
+        both = both[
+            ~(both["metric"].isin(ADDED_SINCE_0_1) | both["metric"].str.endswith("_samples"))
+        ]
     pd.testing.assert_series_equal(both["value_x"], both["value_y"], check_names=False, rtol=1e-6)
 
 

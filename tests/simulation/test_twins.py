@@ -9,10 +9,9 @@ import pandas as pd
 import pytest
 import random_links
 import twins
-from sattcp.cli import comparison
-from sattcp.model import options, studies, variants
+from sattcp.model import flags, options, studies, variants
 from sattcp.model.scenario import Scenario
-from sattcp.results import tidy
+from sattcp.results import items, tidy
 from sattcp.toolchain import scave
 from sattcp.toolchain.embedded.simulator import read_config
 from sattcp.toolchain.language import expressions
@@ -43,10 +42,10 @@ def test_embedded_runner_gives_omnetpps_stored_results(embedded, tmp_path, key):
 
 
 def test_stored_scenarios_draw_on_every_flag_variant_and_option():
-    senders, scenarios = zip(*map(random_links.question, range(twins.STORED_SEEDS)), strict=True)
+    kinds, seeds = (random_links.question, random_links.mix), range(twins.STORED_SEEDS)
+    senders, scenarios = zip(*(kind(seed) for kind in kinds for seed in seeds), strict=True)
     fields = {field.name for field in dataclasses.fields(Scenario)}
-    flags = {parameter.name for parameter in comparison.compare.params}
-    assert flags - fields == {"names", "seeds", "jobs", "wanted", "pcap", "as_csv"}
+    assert fields == {*flags.FLAGS, "settings"}
     assert {name for name in fields if any(getattr(each, name) for each in scenarios)} == fields
     words = {word for sender in senders for word in sender.split("+")}
     assert words == {*variants.all_variants(), *options.OPTIONS}
@@ -86,6 +85,8 @@ def _modules(module):
         Scenario("leo", flows=2, uploads=1, pep="hybla", per=0.01, burst=3).setup(
             options.settings("sack+arq+fec")
         ),
+        Scenario(web=1, video=1, short_flows=1, ping=True, cap=1e6, pep="bbr+terminal").setup(),
+        Scenario(households=2, against="bbr:rtt=50ms:count=2").setup_for("cubic+rack"),
         setup_of({"*.snoop": True, "*.client[*].app[0].typename": '"WebClient"'}, "bulk"),
         *(
             STUDIES[name].setup()
@@ -131,6 +132,6 @@ def test_scave_reads_the_embedded_runners_files(embedded, omnetpp, tmp_path, mon
         )
 
     own = read()
-    monkeypatch.setattr(tidy, "read_raw", scave.read)
+    monkeypatch.setattr(items, "read_raw", scave.read)
     for ours, scaves in zip(own, read(), strict=True):
         pd.testing.assert_frame_equal(ours, scaves)

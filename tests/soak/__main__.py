@@ -20,6 +20,7 @@ from soak import physics
 
 # Uploads never end, and can starve a download. It is then judged as far as it has come.
 MOST_SEGMENTS = 2_000_000
+MIX_EVERY = 11
 WATCHED = {
     "**.checkContent": "true",
     "*.meter.sampleInterval": "2s",
@@ -33,24 +34,27 @@ def _simulator(sanitized):
     return EmbeddedSimulator(build.runner_file(sanitized=sanitized), with_vectors=True)
 
 
-def transfer(seed, sanitized=False):
+def transfer(seed, sanitized=False, kind=random_links.question):
     with tempfile.TemporaryDirectory() as folder:
-        config = read_config(random_links.setup(seed, Path(folder)).with_overrides(WATCHED))
+        config = read_config(random_links.setup(seed, Path(folder), kind).with_overrides(WATCHED))
         entries = config.entries(config.runs[0])
         for run in _simulator(sanitized).steps(entries, seed):
             if is_cut_short := run.census()["sent"] > MOST_SEGMENTS:
                 break
     network = _simulator(sanitized).blueprint(entries).network
-    return physics.Transfer(*random_links.question(seed), network, run, is_cut_short)
+    return physics.Transfer(*kind(seed), network, run, is_cut_short)
 
 
 def faults(seed, sanitized=False):
+    is_mix = seed % MIX_EVERY == MIX_EVERY - 1
+    kind = random_links.mix if is_mix else random_links.question
+    laws = physics.LAWS_OF_MIXES if is_mix else physics.LAWS
     try:
-        run = transfer(seed, sanitized)
-        found = [fault for law in physics.LAWS for fault in law(run)]
+        run = transfer(seed, sanitized, kind)
+        found = [fault for law in laws for fault in law(run)]
     except SattcpError as error:
         found = [str(error)]
-    return [f"seed {seed}: {fault}\n    {random_links.question(seed)}" for fault in found]
+    return [f"seed {seed}: {fault}\n    {kind(seed)}" for fault in found]
 
 
 def _restart_under_sanitizers():

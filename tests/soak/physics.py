@@ -118,11 +118,16 @@ def nothing_outruns_light(run):
         yield f"download_time is {run['download_time']}, under {least}"
 
 
-def no_packet_vanishes(run):
+def packets_add_up(run):
     count = run.census
     ends = ("received", "dropped", "filtered", "corrupted", "under_way")
     if count["sent"] + count["resent"] != sum(count[end] for end in ends):
         yield f"the packets do not add up: {count}"
+
+
+def no_packet_vanishes(run):
+    yield from packets_add_up(run)
+    count = run.census
     if (run["queue_drops"] + run["uplink_queue_drops"], run["corrupted_packets"]) != (
         count["dropped"],
         count["corrupted"],
@@ -194,3 +199,22 @@ LAWS = (
     nothing_is_resent_without_a_cause,
     it_takes_no_longer_than_reno_must,
 )
+
+
+def no_load_outruns_its_path(run):
+    """A request and its answer take a round trip, and no household passes its cap."""
+    for name in ("page_time", "completion_time", "startup_delay", "ping_time"):
+        for metric in (name, f"{name}_p50"):
+            if 0 < run[metric] * 1.002 < run.rtt.least:  # a percentile is within its bin
+                yield f"{metric} is {run[metric]}, under the RTT"
+    tails = [run[f"rtt_p{percent}"] for percent in (50, 95, 99)]
+    if tails != sorted(tails) or tails[-1] > run["max_rtt"] * ROUNDING:
+        yield f"the RTT's percentiles are {tails}, and its maximum is {run['max_rtt']}"
+    homes, cap = run.scenario.households or 1, run.scenario.cap or math.inf
+    if not run.scenario.warm_up and run["goodput"] + run["rival_goodput"] > run.down.most:
+        yield "the flows and their rivals together pass the link's rate"
+    if not run.scenario.warm_up and run["goodput"] > homes * cap:
+        yield "the goodput passes the households' caps"
+
+
+LAWS_OF_MIXES = (packets_add_up, queues_stay_within_their_buffers, no_load_outruns_its_path)

@@ -1,6 +1,7 @@
 """The tables that a command prints. pandas takes longer to load than a run takes."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from sattcp.model import intervals, metrics, tails
@@ -159,5 +160,5 @@ def as_text(
     from tabulate import tabulate
 
     if style == "simple":
-        headers = [name.replace(" (", "\n(").replace(", ", ",\n") for name in headers]
+        headers = [re.sub(r"(?<=,) | (?=\()", "\n", name, count=1) for name in headers]
     return tabulate([list(row) for row in cells], headers, tablefmt=style, disable_numparse=True)

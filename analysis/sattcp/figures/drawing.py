@@ -223,14 +223,14 @@ def _draw_on(drawing: _Drawing, axes: list[Axes]) -> Figure:
 
 def _draw_new(drawing: _Drawing) -> style.StyledFigure:
     spec, panels, handles = drawing.spec, drawing.panels, drawing.legend()
-    width = spec.size[0] if spec.size else layout.WIDTHS[len(panels) > 1 or len(handles) > 6]
+    width = spec.inches[0] if spec.size else layout.WIDTHS[len(panels) > 1 or len(handles) > 6]
     grid = Grid.of(width, len(panels), drawing.bar_names)
     columns = layout.legend_columns([str(each.get_label()) for each in handles], width)
     sentences = filter(None, [drawing.method(), *drawing.caveats()])
     footnote = "\n".join(layout.wrapped(each, width - 0.2, _NOTE_POINTS) for each in sentences)
     lines = math.ceil(len(handles) / columns) + 0.6 * len(footnote.splitlines()) + bool(spec.title)
     margin = 0.35 + _LINE_INCHES * lines
-    total = spec.size[1] if spec.size else margin + grid.lines * drawing.panel_height(grid)
+    total = spec.inches[1] if spec.inches[1:] else margin + grid.lines * drawing.panel_height(grid)
     height = (total - margin) / grid.lines
 
     figure = style.StyledFigure((width, total), layout="constrained")

@@ -32,7 +32,8 @@ def draw_lines(
     axis: Axes, rows: pd.DataFrame, marks: pd.DataFrame, spec: FigureSpec, hues: list[Any]
 ) -> None:
     is_series = spec.kind == "series"
-    for hue, own in _means(rows, [spec.hue, spec.x]).sort_values(spec.x).groupby(spec.hue):
+    for hue, unordered in _means(rows, [spec.hue, spec.x]).groupby(spec.hue, sort=False):
+        own = unordered.sort_values(spec.x)
         look: dict[str, Any] = look_of(hue, hues) | ({"marker": ""} if is_series else {})
         x, mean, half = own[spec.x], own["_mean"], own["_half"].fillna(0)
         axis.plot(x, mean, **look)

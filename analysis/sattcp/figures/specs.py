@@ -17,7 +17,6 @@ else:
     import tomli as tomllib
 
 Kind = Literal["values", "improvement", "flows", "series", "scatter", "heatmap", "cdf"]
-_INCHES = (1, 50)
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ class FigureSpec:
     baseline: dict[str, str | float] = field(default_factory=dict)
     shared_y: bool = True
     y: str | None = None
-    size: tuple[float, float] | None = None
+    size: float | tuple[float, float] | None = None
     labels: dict[str, str] = field(default_factory=dict)
     xlabel: str | None = None
     ylabel: str | None = None
@@ -47,12 +46,14 @@ class FigureSpec:
             raise ValueError(f"log is {self.log!r}, not x, y or xy")
         if (self.kind == "heatmap") != (self.y is not None):
             raise ValueError("y names the rows of a heatmap, which needs it")
-        if self.size and not (
-            len(self.size) == 2 and all(_INCHES[0] <= n <= _INCHES[1] for n in self.size)
-        ):
-            raise ValueError("size is a width and a height, each of 1 to 50 inches")
+        if self.size and not (len(self.inches) <= 2 and all(1 <= n <= 50 for n in self.inches)):
+            raise ValueError("size is a width, or a width and a height, each of 1 to 50 inches")
         if len(self.baseline) > 1:
             raise ValueError("baseline names one condition and its value")
+
+    @property
+    def inches(self) -> tuple[float, ...]:
+        return (self.size,) if isinstance(self.size, int | float) else tuple(self.size or ())
 
     @property
     def name(self) -> str:

@@ -166,7 +166,21 @@ class Config:
         for entry in self._entries:
             if not entry.key:
                 raise NotCoveredError(f"the line {entry.value}")
+        self._name_iterations()
         self.runs = list(self._iterate())
+
+    def _name_iterations(self) -> None:
+        """OMNeT++ calls those without a name 0, 1 and so on."""
+        numbers = itertools.count()
+
+        def named(match: re.Match[str]) -> str:
+            is_list = not (match[1] or re.fullmatch(r"\s*\w+\s*", match[2]))
+            return f"${{{next(numbers)}={match[2]}}}" if is_list else match[0]
+
+        self._entries = [
+            each._replace(value=_ITERATION.sub(named, each.value)) if "${" in each.value else each
+            for each in self._entries
+        ]
 
     def _option(self, key: str, default: str) -> str:
         return next((entry.value for entry in self._entries if entry.key == key), default)
