@@ -46,7 +46,9 @@ def test_run_that_drew_nothing_pairs_with_every_seed():
 
 def test_lone_run_that_is_random_pairs_only_with_its_own_seed():
     times = {"sack": [100], "cubic": [50, 1, 1]}
-    table = pd.concat([tidy_table(times), tidy_table(times, "random_draws", "count")])
+    table = pd.concat(
+        [tidy_table(times), tidy_table(times, "random_draws", "count")]
+    ).drop_duplicates()
     row = sattcp.compare(table, "sack").query("metric == 'download_time'").iloc[0]
     assert (row["mean"], row["n"]) == (50, 1)
 

@@ -76,7 +76,8 @@ def test_web_users_load_pages_of_the_size_that_is_asked(csv_of):
     pages = rows.loc["page_time_samples", "mean"]
     assert pages == pytest.approx(30 * (1 + 105 / 30), rel=0.25)
     assert rows.loc["delivered", "mean"] == 2000 * pages
-    assert rows.loc["page_time", "mean"] == pytest.approx(3 * 0.6, abs=0.08)
+    # The handshake, the main object, and two flights for 15 requests of 350 bytes.
+    assert rows.loc["page_time", "mean"] == pytest.approx(4 * 0.6, abs=0.08)
     assert rows.loc["page_time_p99", "n"] == 2 * pages
 
 

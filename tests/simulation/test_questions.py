@@ -36,8 +36,8 @@ def test_python_gives_the_commands_numbers(embedded):
     ours = sattcp.summarize(table).query("metric != 'random_draws'").set_index(keys).sort_index()
     theirs = csv("sack bbr --size 300kB --sweep per=0,1% --seeds 3").set_index(keys).sort_index()
     pd.testing.assert_frame_equal(ours[list(theirs)], theirs)
-    series = sattcp.run("sack", Scenario(size="300kB"), time_series="1s")
-    assert series.query("metric == 'goodput'")["value"].sum() == 8 * 300e3
+    series = sattcp.run("sack", Scenario(duration="3.5s"), time_series="1s")
+    assert series.query("metric == 'goodput'")["time"].tolist() == [1, 2, 3]
 
 
 def test_results_are_kept_and_resumed_and_never_lost(embedded, tmp_path):

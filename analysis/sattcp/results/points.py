@@ -18,6 +18,7 @@ _NO_SETTING = re.compile(
     r"seed-set|repeat|constraint|description|extends|result-dir|(output|cmdenv|qtenv)-.*|.*-path"
     r"|.*-recording|.*-recording-.*|record-eventlog|user-interface|.*\.sampleInterval"
 )
+_UNNAMED = re.compile(r"(?:^|, )\$(\d+)=(.*?)(?=, \$\w+=|$)")
 _QUANTITY = re.compile(r"(-?[\d.]+(?:e[+-]?\d+)?)(s|bps|B)?")
 
 
@@ -29,10 +30,12 @@ def runs_of(raw: pd.DataFrame, with_settings: bool) -> pd.DataFrame:
         return rows.pivot(index="runID", columns="attrname", values="attrvalue")
 
     attributes = per_run("runattr")
-    parts = [
-        per_run("itervar"),
-        *([per_run("config").add_prefix(_SETTING)] if with_settings else []),
-    ]
+    # OMNeT++ records an iteration without a name only in this attribute.
+    labels = attributes.get("iterationvars", pd.Series("", attributes.index)).fillna("")
+    unnamed = pd.DataFrame([dict(_UNNAMED.findall(text)) for text in labels], labels.index)
+    named = per_run("itervar")
+    parts = [named.loc[:, [not name.isdigit() for name in named.columns]], unnamed]
+    parts += [per_run("config").add_prefix(_SETTING)] if with_settings else []
     runs = pd.concat([part.reindex(attributes.index).astype(object) for part in parts], axis=1)
     places = [studies.point_of(name) for name in attributes["configname"]]
     pairs = zip(places, attributes["configname"], attributes["runnumber"], strict=True)

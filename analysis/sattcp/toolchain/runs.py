@@ -91,6 +91,10 @@ def digester(folder: Path) -> Callable[[Sequence[str]], tuple[str, str]]:
         return checksum(folder / name) if (folder / name).is_file() else ""
 
     def digests(entries: Sequence[str]) -> tuple[str, str]:
+        by_key: dict[str, str] = {}
+        for entry in entries:
+            by_key.setdefault(entry.partition(" = ")[0], entry)  # only the first applies
+        entries = list(by_key.values())
         named = (re.findall('"([^"]+)"', entry) for entry in entries if ".trace = " in entry)
         lines = [*entries, *(trace_checksum(name) for names in named for name in names)]
         unseeded = (line for line in lines if not line.lstrip().startswith("seed-"))
