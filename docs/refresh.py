@@ -93,6 +93,13 @@ def _draw(pages: list[Path]) -> None:
                 (DOCS / "figures" / f"{name}.png").write_bytes(plots.as_png(figure))
 
 
+def _draw_tutorial() -> None:
+    """By the page's own code."""
+    [code] = re.findall(r"```python\n(.*?)```", (DOCS / "tutorial.md").read_text("utf-8"), re.S)
+    target = f"{str(DOCS / 'figures' / 'tutorial.png')!r}, dpi=120"
+    exec(code.replace('"loss.pdf"', target), {})
+
+
 def main(check: bool) -> None:
     pages = [project.ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
     for page in pages:
@@ -104,6 +111,7 @@ def main(check: bool) -> None:
             page.write_text(new, "utf-8")
     if not check:
         _draw(pages)
+        _draw_tutorial()
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
 """The stored results, and the notebooks and docs that are made from them."""
 
 import json
+import re
+import shlex
 import subprocess
 import sys
 
@@ -13,9 +15,10 @@ from sattcp.errors import SattcpError
 from sattcp.model import studies
 from sattcp.papers import published
 from sattcp.results import bundled
-from support import tidy_table
+from support import command, tidy_table
 
-NOTEBOOKS = sorted((project.ROOT / "analysis" / "notebooks").glob("*.ipynb"))
+TUTORIAL = project.ROOT / "analysis" / "notebooks" / "tutorial.ipynb"
+NOTEBOOKS = sorted(set(TUTORIAL.parent.glob("*.ipynb")) - {TUTORIAL})
 # The test of the report draws them all.
 FIRST_FIGURES_ONLY = """
 from sattcp import plots
@@ -74,3 +77,20 @@ def test_tables_in_the_docs_are_those_of_the_stored_results():
     script = project.ROOT / "docs" / "refresh.py"
     done = subprocess.run([sys.executable, script, "--check"], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+def test_tutorial_notebook_ends_in_figures_without_omnetpp(embedded, bare, monkeypatch):
+    for name in ("INET_ROOT", "XDG_CONFIG_HOME"):
+        monkeypatch.setenv(name, bare[name])
+    notebook = nbformat.read(TUTORIAL, as_version=4)
+    nbclient.NotebookClient(notebook, timeout=300).execute()
+    drawn = [cell.outputs[-1].data for cell in notebook.cells if "sattcp.plot(" in cell.source]
+    assert len(drawn) == 2 and all("image/png" in data for data in drawn)
+
+
+def test_commands_of_the_tutorial_run_without_omnetpp(embedded, bare, tmp_path):
+    text = (project.ROOT / "docs" / "tutorial.md").read_text()
+    assert (lines := re.findall(r"^sattcp (.*)", text, re.M))
+    for line in lines:
+        done = command(*shlex.split(line), env=bare, cwd=tmp_path)
+        assert done.returncode == 0 and "warning" not in done.stderr, done.stderr

@@ -141,6 +141,8 @@ class _Drawing:
                         is_value and spec.kind != "improvement" and self.rows["value"].min() >= 0
                     )
                     scales.set_linear(axis, direction, inches[direction], from_zero=from_zero)
+                    if spec.kind == "scatter" and not is_value:  # with room for a mark at zero
+                        axis.set_xlim(-0.04 * (right := axis.get_xlim()[1]), 1.04 * right)
 
     def legend(self) -> list[Line2D | Patch]:
         spec = self.spec
@@ -226,14 +228,17 @@ def _draw_new(drawing: _Drawing) -> style.StyledFigure:
     width = spec.inches[0] if spec.size else layout.WIDTHS[len(panels) > 1 or len(handles) > 6]
     grid = Grid.of(width, len(panels), drawing.bar_names)
     columns = layout.legend_columns([str(each.get_label()) for each in handles], width)
-    sentences = filter(None, [drawing.method(), *drawing.caveats()])
+    sentences = filter(
+        None, [f"{drawing.words.fixed()} {drawing.method()}".strip(), *drawing.caveats()]
+    )
     footnote = "\n".join(layout.wrapped(each, width - 0.2, _NOTE_POINTS) for each in sentences)
     lines = math.ceil(len(handles) / columns) + 0.6 * len(footnote.splitlines()) + bool(spec.title)
     margin = 0.35 + _LINE_INCHES * lines
     total = spec.inches[1] if spec.inches[1:] else margin + grid.lines * drawing.panel_height(grid)
     height = (total - margin) / grid.lines
 
-    figure = style.StyledFigure((width, total), layout="constrained")
+    figure = style.StyledFigure((width, total))
+    figure.set_layout_engine("constrained", w_pad=0.06)
     is_shared = spec.kind != "heatmap" and spec.shared_y
     shared = {"sharex": is_shared, "sharey": True} if grid.is_lying else {"sharey": is_shared}
     every = list(figure.subplots(grid.lines, grid.columns, squeeze=False, **shared).flat)  # type: ignore[call-overload]

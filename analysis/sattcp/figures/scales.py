@@ -10,7 +10,7 @@ from matplotlib.ticker import FixedLocator, LogLocator, MaxNLocator, NullLocator
 from sattcp.analysis import tables
 
 Direction = Literal["x", "y"]
-_INCHES_PER_TICK = {"x": 0.55, "y": 0.3}
+_INCHES_PER_TICK = {"x": 0.5, "y": 0.25}
 
 
 def _tick_text(value: float, _: int) -> str:

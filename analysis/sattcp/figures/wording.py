@@ -82,5 +82,8 @@ class Wording:
             _in_a_sentence(self.condition(name).label) for name in each if name != "study"
         ]:
             text += f", for each {' and '.join(labels)}"
-        fixed = "; ".join(self.entry(name, value) for name, value in spec.where.items())
-        return f"{text} ({fixed})." if fixed else f"{text}."
+        return f"{text}. {self.fixed()}".rstrip()
+
+    def fixed(self) -> str:
+        """The conditions that hold throughout the figure."""
+        return " ".join(f"{self.entry(name, value)}." for name, value in self._spec.where.items())
