@@ -8,6 +8,7 @@ from sattcp.errors import SattcpError
 from sattcp.model import options, studies, variants
 from sattcp.model.scenario import Scenario
 from sattcp.model.trace import Trace
+from support import setup_in
 
 VARIANTS = list(variants.all_variants())
 PRESETS = list(studies.presets())
@@ -147,7 +148,4 @@ def mix(seed):
 
 
 def setup(seed, folder, kind=question):
-    """Any trace is written to `folder`."""
-    sender, scenario = kind(seed)
-    scenario.write_trace(folder)
-    return scenario.setup_for(sender, folder)
+    return setup_in(folder, *kind(seed))

@@ -73,7 +73,7 @@ def scenario(seed):
         "**.tcp.pacing": chance(0.3),
         "**.tcp.renoClassicRecovery": chance(0.5),
         "**.tcp.retransmissionLimit": 100,
-        "*.client[*].tcp.advertisedWindow": pick.choice([mss, 5 * mss + 17, 65535, 10**6]),
+        "*.client[*].tcp.advertisedWindow": pick.choice([mss, 5 * mss + 17, 65535, 2**16, 10**6]),
         "*.client[*].tcp.useDataNotification": chance(0.3),
         "**.readInterval": pick.choice(["0s", "50ms", "2s"]),
         "**.requestSize": f"{pick.choice([100, 100, 20 * mss])}B",

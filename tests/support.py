@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 from sattcp import project
+from sattcp.model.question import Question
 from sattcp.results import tidy
 from sattcp.toolchain.language import patterns
 from sattcp.toolchain.runs import SCALAR_FILE, VECTOR_FILE, Run, Setup
@@ -117,6 +118,13 @@ def setup_of(settings, config="plain", ini=TEST_INI):
         for key, value in settings.items()
     }
     return Setup(ini, config, overrides)
+
+
+def setup_in(folder, sender, scenario):
+    """As `sattcp compare` makes it, with its ini file in `folder`."""
+    study = Question.of([sender], vars(scenario)).as_study("own", folder / "own.ini", 1)
+    study.write_files()
+    return study.setup()
 
 
 def simulate_in(folder, simulator, config="plain", settings=None, seed=0, ini=TEST_INI):

@@ -17,7 +17,7 @@ simple WebClient extends Client like IApp
         volatile int objectSize @unit(B) = default(7758B);
         volatile double pageInterval @unit(s) = default(30s); // from start to start
         double duration @unit(s) = default(1000s); // pages start during this time, and all are completed
-        double stopTime @unit(s) = default(0s); // if positive, they start until then instead
+        double stopTime @unit(s) = default(0s); // if positive, they start until then instead, and the flow lasts that long
         bool pipelining = default(true); // ask for all embedded objects at once
         @signal[pageTime](type=simtime_t);
         @statistic[pageTime](unit=s; record=mean,vector; interpolationmode=none);

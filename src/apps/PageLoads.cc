@@ -14,21 +14,30 @@ class PageLoads final : public Requester {
         const double given = parameters.within("stopTime", 0);
         stopTime = Time::fromSeconds(
             given > 0 ? given : startTime() + parameters.within("duration", ABOVE_ZERO));
-        sockets.setTimer(0, announce(Load::Web));
+        staysUntilStop = given > 0;
+        sockets.setTimer(PAGE, announce(Load::Web));
         probe.report(Signal::PlannedTime, stopTime.seconds());
     }
 
     // A page may still be loading when the next is due; each has its own connection.
     void onTimer(int timer) override
     {
+        if (timer == STOP) {
+            hasStopped = true;
+            endIfDone();
+            return;
+        }
         const SocketId socket = connect();
         objectsToRequest[socket] = parameters.intWithin("objectCount", 0);
         request(socket, parameters.intWithin("mainSize", 1), false);
         const Time next =
             sockets.now() + Time::fromSeconds(parameters.within("pageInterval", ABOVE_ZERO));
-        hasMorePages = next < stopTime;
-        if (hasMorePages)
-            sockets.setTimer(timer, next);
+        if (next < stopTime)
+            sockets.setTimer(PAGE, next);
+        else if (staysUntilStop)
+            sockets.setTimer(STOP, std::max(stopTime, sockets.now()));
+        else
+            hasStopped = true;
     }
 
     void onReadable(SocketId socket) override { sockets.read(socket, 0); }
@@ -53,17 +62,25 @@ class PageLoads final : public Requester {
     }
 
   private:
+    enum Timer : std::uint8_t { PAGE, STOP };
+
+    void endIfDone()
+    {
+        if (hasStopped && objectsToRequest.empty())
+            endFlow(true);
+    }
+
     void completePage(SocketId socket)
     {
         probe.report(Signal::PageTime, secondsSinceOpening(socket)); // thesis §7.4.2
         objectsToRequest.erase(socket);
         sockets.close(socket);
-        if (objectsToRequest.empty() && !hasMorePages)
-            endFlow(true);
+        endIfDone();
     }
 
     Time stopTime;
-    bool hasMorePages = true;
+    bool staysUntilStop = false;
+    bool hasStopped = false;
     std::map<SocketId, int> objectsToRequest; ///< for each page that is loading
 };
 

@@ -6,14 +6,16 @@
 namespace sattcp::embedded {
 namespace {
 
-std::int8_t scaleFor(const TcpSettings& settings)
+// For a SYN, INET picks the scale for a buffer that is one byte smaller.
+std::int8_t scaleFor(const TcpSettings& settings, bool isAnswer)
 {
     constexpr int MAX_SCALE = 14; // RFC 7323 §2.3
     if (!settings.scalesWindow)
         return -1;
+    const Bytes buffer = settings.receiver.buffer - (isAnswer ? 0 : 1);
     int scale = std::max(settings.windowScale, 0);
     while (settings.windowScale < 0 && scale < MAX_SCALE &&
-           settings.receiver.buffer >> scale > Segment::MAX_WINDOW_FIELD)
+           buffer >> scale > Segment::MAX_WINDOW_FIELD)
         ++scale;
     return static_cast<std::int8_t>(scale);
 }
@@ -41,7 +43,8 @@ void Connection::answer(const Packet& syn, SocketId listeningSocket)
 void Connection::prepareOffer()
 {
     const TcpSettings& settings = tcp.settings;
-    offer = {static_cast<std::uint16_t>(settings.sender.smss), scaleFor(settings), supportsSack()};
+    offer = {static_cast<std::uint16_t>(settings.sender.smss),
+             scaleFor(settings, state == State::SynReceived), supportsSack()};
     offersTimestamps = settings.timestamps;
     // RFC 9293 §3.4.1: a clock that ticks every 4 microseconds.
     const auto ticks = static_cast<std::int64_t>(std::fmod(now().seconds() * 250000, 0x1p32));

@@ -25,9 +25,12 @@ double RunMeter::secondsMeasured(Time start, Time end) const
 void RunMeter::finish()
 {
     const Time now = bench.now();
-    if (isWarmingUp)
-        throw ModelError("The run ended after ", now.seconds(), " s, within its warm-up");
     sortFlows();
+    if (isWarmingUp) {
+        if (std::all_of(flows.begin(), flows.end(), std::mem_fn(&FlowTally::isFinished)))
+            throw ModelError("The run ended after ", now.seconds(), " s, within its warm-up");
+        endWarmUp(); // it gave up, which is a result, though nothing was measured
+    }
     recordFlows();
     sharing.record();
 

@@ -120,6 +120,8 @@ void FlowTally::end(bool success)
         return;
     endedAt = bench.now();
     succeeded = success;
+    for (const auto tap : RECURRING) // the percentiles end with the flow too
+        (live.*tap).onValue = nullptr;
     atEnd = live;
     onChange(*this);
 }

@@ -61,7 +61,7 @@ def test_list_needs_no_simulator(bare):
         ("compare sack --trace nowhere.csv", ["nowhere.csv"]),
         ("compare sack --set mss=5#6", ["within quotes"]),
         ("compare sack --sweep per", ["write a sweep"]),
-        ("compare sack --sweep pre=0,1%", ["unknown flag or parameter", "'per'"]),
+        ("compare sack --sweep bufer=1,2", ["unknown flag or parameter", "mean 'buffer'"]),
         ("compare sack --sweep rtt=50,600ms", ["50 has no unit"]),
         ("compare sack --sweep down=1,5M", ["1 has no unit"]),
         ("compare sack --sweep rtt=1ms..1s", ["needs a step"]),

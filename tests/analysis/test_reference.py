@@ -90,7 +90,8 @@ def test_tutorial_notebook_ends_in_figures_without_omnetpp(embedded, bare, monke
 
 def test_commands_of_the_tutorial_run_without_omnetpp(embedded, bare, tmp_path):
     text = (project.ROOT / "docs" / "tutorial.md").read_text()
-    assert (lines := re.findall(r"^sattcp (.*)", text, re.M))
+    lines = re.findall(r"^sattcp (.*)", text, re.M)
+    assert lines
     for line in lines:
         done = command(*shlex.split(line), env=bare, cwd=tmp_path)
         assert done.returncode == 0 and "warning" not in done.stderr, done.stderr

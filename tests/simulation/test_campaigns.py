@@ -13,7 +13,7 @@ import pytest
 import sattcp
 from sattcp.campaign.rounds import Campaign, LocalExecutor
 from sattcp.model import studies
-from sattcp.results import store
+from sattcp.results import store, tidy
 from sattcp.toolchain import installation
 from sattcp.toolchain.runs import SCALAR_FILE
 from support import PROGRAM, assert_refused, command, heed_ctrl_c, own_study
@@ -66,7 +66,7 @@ def test_only_what_is_missing_is_run(run, ini, folder, where):
     assert status(where, "--seeds", 5) == [6, 4, 0, 0, 0]
     ini.write_text(ini.read_text() + "# a comment\n[Config other]\n*.rtt = 1s\n")
     assert run() == "0 run, 4 reused, 0 failed"
-    assert (sattcp.summarize(sattcp.load(folder))["n"] == 3).all()
+    assert (sattcp.summarize(sattcp.load(folder))["runs"] == 3).all()
 
 
 def test_changed_setting_makes_its_runs_out_of_date_and_deletes_none(run, ini, folder, where):
@@ -135,8 +135,8 @@ def test_record_says_how_to_repeat_the_run(run, folder, tmp_path):
     assert record["repeat"]["Qtenv"] == record["repeat"]["Cmdenv"].replace("Cmdenv", "Qtenv")
     again = tmp_path / "again"
     command(*shlex.split(record["repeat"]["Cmdenv"])[1:], f"--result-dir={again}")
-    original = sattcp.load(folder).query("variant == 'cubic' and seed == 1")
-    pd.testing.assert_frame_equal(sattcp.load(again), original.reset_index(drop=True))
+    original = tidy.read_scalars([file.with_suffix(".sca")])
+    pd.testing.assert_frame_equal(sattcp.load(again), original)
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=["ctrl-c", "kill-9"])

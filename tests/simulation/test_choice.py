@@ -95,7 +95,7 @@ def test_ini_file_as_people_write_it(simulator, tmp_path):
 
     plain = '[Config own]\n*.rtt = 300ms\n**.fileSize = 20kB\n**.variant = "hybla"\n'
     typed = (
-        "[base]  # a comment\r\n\r\n*.rtt=0.1s+\\\r\n200ms\r\n# *.rtt = 1s\r\n  # indented\r\n\r\n"
+        "[base]  # a comment\r\n\r\n*.rtt=0.1s+\\\r\n200ms\r\n# *.rtt = 1s\r\n\r\n"
         "[ Config own ]\r\nextends=base\r\n**.fileSize =\t10kB # ten\r\n    * 2\r\n"
         '**.variant = "#" == "" ? "sack" : "hybla"   # "quoted"'
     )

@@ -34,8 +34,12 @@ def use(site, *arguments, env=None):
 
 def test_installed_from_a_wheel_of_a_git_url_it_runs_on_either_simulator(tmp_path, bare):
     repository = tmp_path / "repository"
-    ignored = shutil.ignore_patterns(".git", ".venv", "out", "results")
-    shutil.copytree(project.ROOT, repository, ignore=ignored)
+    unwanted = [".git", ".venv", "out", "results"]
+    shutil.copytree(
+        project.ROOT,
+        repository,
+        ignore=lambda folder, _: unwanted if folder == str(project.ROOT) else [],
+    )
     who = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
     for step in (["init", "-q"], ["add", "-A"], [*who, "commit", "-qm", "Test"]):
         subprocess.run(["git", *step], cwd=repository, check=True)
@@ -47,6 +51,8 @@ def test_installed_from_a_wheel_of_a_git_url_it_runs_on_either_simulator(tmp_pat
     alone = use(tmp_path, *scenario, env=bare)
     assert alone.stdout == command(*scenario).stdout
     assert "Building" not in alone.stderr and not (tmp_path / "cache").exists()
+    use(tmp_path, *scenario, "--web", "1", "--seeds", "2", "--report", "page.html", env=bare)
+    assert "Page time" in (tmp_path / "page.html").read_text()
     use(tmp_path, "run", "walkthrough", "--results", "own", env=bare)
     assert (
         str(tmp_path / "packages") in (tmp_path / "own" / "walkthrough" / "seed=0.json").read_text()

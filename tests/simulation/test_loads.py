@@ -64,6 +64,14 @@ def test_warm_up_leaves_slow_start_out(means):
     assert found["goodput"] == pytest.approx(8 * 146000 / 0.6, rel=0.015)
 
 
+def test_run_outlasts_its_warm_up_or_says_why_not(means, simulator):
+    assert means("sack --web 1 --duration 40s --warm-up 39s")["finished"] == 1
+    given_up = means("sack --per 100% --size 1kB --warm-up 2h --seeds 1")
+    assert given_up[["finished", "corrupted_packets"]].tolist() == [0, 0]
+    with pytest.raises(sattcp.SattcpError, match="within its warm-up"):
+        sattcp.run("sack", Scenario(size="1kB", warm_up="1min"), simulator=simulator.name)
+
+
 def test_short_flows_arrive_at_their_rate_and_take_two_round_trips(means):
     found = means("sack --short-flows 10 --short-size 1kB --duration 100s --seeds 1")
     assert found["completion_time_samples"] == pytest.approx(1000, abs=4 * 1000**0.5)

@@ -68,6 +68,14 @@ def test_nothing_random_runs_once_unless_the_repetition_is_a_setting(simulator, 
     assert run(simulator, write(f"{lossy}\nseed-set = 7"), seeds=4).ran == 2
 
 
+def test_ini_file_without_a_seed_set_gets_the_repetition(simulator, run, tmp_path):
+    common = (project.INI / "common.ini").read_text().replace("seed-set", "# seed-set")
+    (ini := tmp_path / "own.ini").write_text(
+        f"{common}**.fileSize = 9kB\n*.packetErrorRate = 0.1\n"
+    )
+    assert run(simulator, ini, seeds=3).ran == 3
+
+
 def test_study_without_repeat_takes_seeds_and_precision(embedded, write, tmp_path):
     where = [write("**.fileSize = 200kB\n*.packetErrorRate = 0.03"), "--results", tmp_path]
     assert "one seed gives no intervals" in command("run", *where, "--simulator=embedded").stdout

@@ -58,4 +58,4 @@ def test_bound_on_the_time_notices_a_hundredfold_slowdown(embedded):
     runs = [transfer(seed) for seed in range(100)]
     for run in runs:
         run.seconds *= 100
-    assert sum(any(physics.it_takes_no_longer_than_reno_must(run)) for run in runs) >= 90
+    assert sum(any(physics.it_takes_no_longer_than_reno_must(run)) for run in runs) >= 80

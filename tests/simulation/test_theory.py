@@ -143,5 +143,5 @@ def test_lean_nodes_give_the_results_of_inets_nodes(simulate, config, settings):
         ).metrics
         for nodes in ('"Lean"', '"Inet"')
     )
-    assert inet.keys() == {name for name in lean if not name.endswith("queueing_delay")}
+    assert inet.keys() == {name for name in lean if "queueing_delay" not in name}
     assert inet == pytest.approx({name: lean[name] for name in inet}, rel=1e-9)

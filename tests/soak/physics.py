@@ -7,6 +7,7 @@ from sattcp.toolchain.language.values import Random
 
 HEADERS = 47  # TCP, IPv4 and PPP
 MOST_OPTIONS = 40
+REQUEST = 100
 ROUNDING = 1 + 1e-9
 
 
@@ -171,6 +172,17 @@ def nothing_is_resent_without_a_cause(run):
         yield f"no loss, yet {run['spurious_timeouts']} of {run['timeouts']} timeouts are spurious"
 
 
+def _time_of_rounds(run, rounds):
+    """Packets queue only while a link is busy, and that is for no longer than all of them take."""
+    longest = _longest_round_trip(run)
+    if run.scenario.uploads:
+        return rounds * longest
+    waits = run["max_queueing_delay"] + run["max_uplink_queueing_delay"]
+    request = run.frame_time(run.up) * 8 * (REQUEST + HEADERS + MOST_OPTIONS) / run.frame_bits
+    busy = (run.census["sent"] + run.census["resent"]) * (run.frame_time(run.down) + request)
+    return rounds * (longest - waits) + min(rounds * waits, busy)
+
+
 def it_takes_no_longer_than_reno_must(run):
     """Under delayed ACKs, linear growth moves n segments in sqrt(4n) round trips."""
     if run.scenario.duration:
@@ -185,7 +197,7 @@ def it_takes_no_longer_than_reno_must(run):
         rounds = 8 + math.sqrt(4 * segments * (setbacks + 1)) + setbacks + segments / window
         rto = min(max([3 * 2.0 ** min(timeouts, 6), *run.recorded("rto")]), run.tcp("rtoMax")) + 0.2
         sending = 2 * run.flows * segments * run.frame_time(run.down)
-        bound = 2 * rounds * _longest_round_trip(run) + sending + timeouts * rto
+        bound = _time_of_rounds(run, 2 * rounds) + sending + timeouts * rto
     if run.seconds > bound * ROUNDING:
         yield f"it took {run.seconds} s, and the bound is {bound} s"
 

@@ -4,7 +4,7 @@ import contextlib
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -83,21 +83,22 @@ def answered(
     studies.check_name(name)
     if effort.slurm and not results:
         raise SattcpError("--slurm needs --results, a folder that the cluster's nodes can reach")
-    setups = [
-        point.setup().with_overrides(_CAPTURE if captures else {}) for point in question.points
-    ]
-    simulator = simulator or choice.for_scenarios(effort.simulator, setups)
     with tempfile.TemporaryDirectory(prefix="sattcp-") as temporary:
         scratch = Path(temporary)
         folder = results or scratch
-        _check_that_keys_match(simulator, question, scratch)
-        seeds = effort.seeds or DEFAULT_SEEDS
-        study = question.as_study(name, folder / name / INI_NAME, seeds, command)
+        study = question.as_study(
+            name, scratch / name / INI_NAME, effort.seeds or DEFAULT_SEEDS, command
+        )
+        study.write_files()  # here first, so that a question that is refused changes no results
+        setups = [setup.with_overrides(_CAPTURE if captures else {}) for setup in study.setups()]
+        simulator = simulator or choice.for_scenarios(effort.simulator, setups)
+        _check_that_keys_match(simulator, question, setups, scratch)
+        study = replace(study, ini=folder / name / INI_NAME)
         outcome = effort.run(simulator, [study], folder, is_brief=True)
         for cause in outcome.failures.values():
             raise SattcpError(cause)
         if captures:
-            _capture(simulator, question, study.setups(), scratch, captures)
+            _capture(simulator, question, setups, scratch, captures)
         yield Answer(question, study, simulator, outcome)
 
 
@@ -110,20 +111,20 @@ def _capture(
 ) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for point, setup in zip(question.points, setups, strict=True):
-        simulator.execute(Run(setup.with_overrides(_CAPTURE), 0, "", 0), scratch)
+        simulator.execute(Run(setup, 0, "", 0), scratch)
         name = ",".join([point.sender, *(f"{key}={value}" for key, value in point.labels.items())])
         shutil.move(scratch / "run.pcap", folder / f"{name}.pcap")
 
 
-def _check_that_keys_match(simulator: AnySimulator, question: Question, folder: Path) -> None:
+def _check_that_keys_match(
+    simulator: AnySimulator, question: Question, setups: Sequence[Setup], folder: Path
+) -> None:
     """A simulator ignores a key that matches nothing. With a bad value, one that matches fails."""
 
-    def matches(key: str, index: int) -> bool:
-        point = question.points[index]
-        point.scenario.write_trace(folder)
-        probe = point.setup(folder).with_overrides({key: _NO_VALUE, "sim-time-limit": "0s"})
+    def matches(key: str, setup: Setup) -> bool:
+        probe = {"sim-time-limit": "0s", "*.meter.warmUp": "0s", key: _NO_VALUE}
         try:
-            simulator.execute(Run(probe.with_overrides({"*.meter.warmUp": "0s"}), 0, "", 0), folder)
+            simulator.execute(Run(setup.with_overrides(probe), 0, "", 0), folder)
         except SattcpError:
             return True
         return False
@@ -134,5 +135,5 @@ def _check_that_keys_match(simulator: AnySimulator, question: Question, folder: 
     }
     for key, origin in keys.items():
         is_option = "-" in key.rpartition(".")[2] or key == "network"  # the simulator checks those
-        if not (is_option or any(matches(key, index) for index in range(len(question.points)))):
+        if not (is_option or any(matches(key, setup) for setup in setups)):
             raise SattcpError(f"{origin} matches no parameter of the network")

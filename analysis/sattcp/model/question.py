@@ -17,7 +17,6 @@ from sattcp.model.studies import Study
 from sattcp.model.sweeps import Sweep
 from sattcp.toolchain import runs
 from sattcp.toolchain.language import ini, ned
-from sattcp.toolchain.runs import Setup
 
 _PRESETS = project.INI / "compare.ini"
 
@@ -28,8 +27,10 @@ class Point(NamedTuple):
     scenario: Scenario
     parameters: dict[str, str]  # the entries of the swept parameters
 
-    def setup(self, folder: Path | None = None) -> Setup:
-        return self.scenario.setup_for(self.sender, folder).with_overrides(self.parameters)
+    def entries(self) -> Mapping[str, str]:
+        """In the order in which they apply."""
+        setup = self.scenario.setup(traffic_settings.of_tested(self.scenario, self.sender))
+        return setup.with_overrides(self.parameters).overrides
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ class Question:
             text = trace.as_csv()
             files[trace_names.setdefault(key, f"trace-{runs.text_digest([text])[:8]}.csv")] = text
         for config, point in zip(configs, self.points, strict=True):
-            entries_of_point = self._heading(name, point) | dict(point.setup().overrides)
+            entries_of_point = self._heading(name, point) | dict(point.entries())
             if trace_name := trace_names.get(id(point.scenario.trace)):
                 entries_of_point[link_settings.TRACE_KEY] = f'"{trace_name}"'
             kept = (entry for entry in entries_of_point.items() if entry[0] not in shared)

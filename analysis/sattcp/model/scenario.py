@@ -124,7 +124,3 @@ class Scenario:
         )
         setup = Setup(project.INI / "compare.ini", self.preset or "General", entries)
         return setup.with_overrides(options or {}).with_overrides(self.settings)
-
-    def setup_for(self, sender: str, folder: Path | None = None) -> Setup:
-        """With a variant under test, whose options reach neither the gateway nor the rivals."""
-        return self.setup(traffic_settings.of_tested(self, sender), folder)

@@ -92,7 +92,10 @@ class Simulator:
         runs = []
         for run, own in varying:
             changed = dict(reversed(list(zip(varying[0][1], own, strict=True))))
-            configuration, inputs = digests([changed.get(entry, entry) for entry in first])
+            entries = [changed.get(entry, entry) for entry in first]
+            if "$" in setup.overrides.get("seed-set", ""):  # OMNeT++ omits it from those that vary
+                entries.insert(0, f"\tseed-set = {run.seed}")
+            configuration, inputs = digests(entries)
             runs.append(replace(run, configuration=configuration, inputs=inputs))
         return runs
 

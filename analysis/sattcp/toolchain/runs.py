@@ -19,7 +19,7 @@ INCIDENTAL = ("repeat", "description", "extends", "constraint", "image-path", "n
 
 @dataclass(frozen=True)
 class Setup:
-    """A [Config] of an ini file, and settings that override it. The first match wins."""
+    """A [Config] of an ini file, and settings of the command line that override it."""
 
     ini: Path
     config: str

@@ -157,11 +157,14 @@ def _items(listed: str) -> Iterator[str]:
 
 
 class Config:
-    """A [Config] with all that it extends, under the settings of the command line."""
+    """A [Config] with all that it extends, under the settings of the command line.
+
+    Like OMNeT++, it applies those in the order of their keys.
+    """
 
     def __init__(self, file: Path, name: str, overrides: Mapping[str, str]) -> None:
         self.name = name
-        self._entries = [Entry(key, value, Path.cwd()) for key, value in overrides.items()]
+        self._entries = [Entry(*each, Path.cwd()) for each in sorted(overrides.items())]
         self._entries += entries_of(file, name)
         for entry in self._entries:
             if not entry.key:
