@@ -13,11 +13,12 @@ def main(overrides: dict[str, str]) -> None:
     simulator = EmbeddedSimulator.ready()
     config = Config(project.INI / "compare.ini", "General", overrides)
     entries = config.entries(config.runs[0])
-    simulator.blueprint(entries)
+    steps = simulator.steps(entries, int(overrides["seed-set"]))
+    next(steps)
     import psutil  # noqa: F401  # a long run would load it while it is being timed
 
     started = time.perf_counter()
-    *_, run = simulator.steps(entries, int(overrides["seed-set"]))
+    *_, run = steps
     print("seconds", time.perf_counter() - started)
     for module, name, value, _ in run.finish():
         if module == "meter":

@@ -48,15 +48,22 @@ for {set flow 0} {$flow < $flows} {incr flow} {
     $simulator at [expr {$rtt * $flow / $flows}] "$source $command"
 }
 
-proc report {} {
-    puts "seconds [expr {([clock microseconds] - $::started) / 1e6}]"
+# It looks every ten seconds, since one event in the far future would slow the calendar queue.
+proc report_if_done {} {
     set segments 0
     foreach sender $::senders {
-        incr segments [$sender set ack_]
+        incr segments [expr {[$sender set ack_] + 1}]
     }
-    puts "delivered [expr {$::mss * $segments}]"
+    set now [$::simulator now]
+    if {$now < $::duration && ($::size == 0 || $segments < $::flows * ($::size / $::mss))} {
+        $::simulator at [expr {min($now + 10, $::duration)}] report_if_done
+        return
+    }
+    puts "seconds [expr {([clock microseconds] - $::started) / 1e6}]"
+    puts "delivered [expr {$::mss * ($segments - $::flows)}]"
     exit 0
 }
-$simulator at $duration report
-set started [clock microseconds]
+$simulator at [expr {min(10, $duration)}] report_if_done
+# Only then has it worked out its routes.
+$simulator at 0 {set ::started [clock microseconds]}
 $simulator run

@@ -78,11 +78,12 @@ class EmbeddedSimulator:
             yield file
 
     def steps(self, entries: Sequence[ini.Entry], seed: int) -> Iterator[Any]:
-        """The compiled runner's run: ten times a second while it lasts, and once after its end."""
+        """The compiled runner's run: once it is built, ten times a second, and after its end."""
         blueprint = self.blueprint(entries)
         with _as_our_errors():
             run = _load(self.library).Run(blueprint.compiled, seed)
             try:
+                yield run
                 while run.advance(_SECONDS_PER_STEP):
                     progress.report(run.progress())
                     yield run
