@@ -8,7 +8,8 @@ namespace sattcp::embedded {
 bool EventQueue::advance(int count)
 {
     for (; count > 0 && !isStopped; --count) {
-        const Rank first = std::min(heads[0].rank, firstOther);
+        const bool isLanes = heads[0].rank < firstOther;
+        const Rank& first = isLanes ? heads[0].rank : firstOther;
         if (!calls.empty() && calls.front().rank < first) {
             const Call call = calls.front().call;
             calls.popFront();
@@ -20,10 +21,10 @@ bool EventQueue::advance(int count)
         }
         else {
             clock = timeOf(first);
-            if (first == firstOther)
-                runOther();
-            else
+            if (isLanes)
                 runLane();
+            else
+                runOther();
         }
     }
     return !isStopped;
@@ -35,14 +36,14 @@ void EventQueue::stop()
         {[](const Call& call) { static_cast<EventQueue *>(call.target)->isStopped = true; }, this});
 }
 
-// Every place after the last head holds LAST_RANK, so a head always has two children to compare.
+// Every place after the last head holds LAST_RANK.
 void EventQueue::addHead(Head head)
 {
-    if (heads.size() < 2 * busyLanes + 4)
-        heads.resize(4 * busyLanes + 4, {LAST_RANK, nullptr});
+    if (heads.size() < busyLanes + 2)
+        heads.resize(2 * busyLanes + 2, {LAST_RANK, nullptr});
     std::size_t place = busyLanes++;
-    for (; place > 0 && head.rank < heads[(place - 1) / 2].rank; place = (place - 1) / 2)
-        heads[place] = heads[(place - 1) / 2];
+    for (; place > 0 && head.rank < heads[place - 1].rank; --place)
+        heads[place] = heads[place - 1];
     heads[place] = head;
 }
 
@@ -60,25 +61,19 @@ inline void EventQueue::runLane()
     Lane& lane = *heads[0].lane;
     const Lane::Entry entry = lane.entries.front();
     lane.entries.popFront();
-    Head sinking{LAST_RANK, nullptr};
-    if (!lane.entries.empty()) {
-        sinking = {lane.entries.front().rank, &lane};
+    Head *place = heads.data();
+    if (lane.entries.empty()) {
+        for (--busyLanes; place->lane != nullptr; ++place)
+            place[0] = place[1];
+    }
+    else {
+        const Rank next = lane.entries.front().rank;
+        for (; place[1].rank < next; ++place)
+            place[0] = place[1];
+        *place = {next, &lane};
         if (lane.entries.size() > PREFETCH_DISTANCE)
             prefetch(lane.entries[PREFETCH_DISTANCE]);
     }
-    else if (--busyLanes > 0) {
-        std::swap(sinking, heads[busyLanes]);
-    }
-    std::size_t place = 0;
-    for (;;) {
-        std::size_t child = 2 * place + 1;
-        child += heads[child + 1].rank < heads[child].rank ? 1 : 0;
-        if (sinking.rank <= heads[child].rank)
-            break;
-        heads[place] = heads[child];
-        place = child;
-    }
-    heads[place] = sinking;
     lane.action(entry.target, entry.packet);
 }
 
@@ -91,7 +86,7 @@ void EventQueue::addStray(const Lane& lane, Time at, void *target, Packet *packe
 
 void EventQueue::runOther()
 {
-    if (!alarms.empty() && alarms.front().rank == firstOther) {
+    if (!alarms.empty() && alarms.front().rank.order == firstOther.order) {
         Timer& timer = *alarms.front().timer;
         cancelTimer(timer);
         timer.action(timer.target);

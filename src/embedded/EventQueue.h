@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 #include <vector>
 
 #include "embedded/Packet.h"
@@ -10,8 +11,17 @@ namespace sattcp::embedded {
 
 /// An event's time, and below that the count of events scheduled before it. OMNeT++ orders events
 /// the same way.
-using Rank = unsigned __int128;
-constexpr Rank LAST_RANK = ~Rank{0} >> 1U;
+struct Rank {
+    std::int64_t picoseconds;
+    std::uint64_t order;
+
+    bool operator<(const Rank& other) const
+    {
+        return picoseconds != other.picoseconds ? picoseconds < other.picoseconds
+                                                : order < other.order;
+    }
+};
+constexpr Rank LAST_RANK{std::numeric_limits<std::int64_t>::max(), 0};
 
 class EventQueue;
 
@@ -79,12 +89,22 @@ class EventQueue {
 
     Time now() const { return clock; }
 
-    void post(const Call& call) { calls.pushBack({rankFor(clock), call}); }
+    void post(const Call& call)
+    {
+        Posted& posted = calls.extend();
+        posted.rank = rankFor(clock);
+        posted.call.action = call.action;
+        posted.call.target = call.target;
+        posted.call.packet = call.packet;
+        posted.call.amount = call.amount;
+        posted.call.socket = call.socket;
+        posted.call.kind = call.kind;
+    }
 
     /// Whether a call that is posted now would be the next event.
     bool isQuiet() const
     {
-        return calls.empty() && timeOf(std::min(heads[0].rank, firstOther)) > clock;
+        return calls.empty() && timeOf(heads[0].rank) > clock && timeOf(firstOther) > clock;
     }
 
     /// `packet` may be null.
@@ -98,7 +118,10 @@ class EventQueue {
         const Rank rank = rankFor(at);
         if (entries.empty())
             addHead({rank, &lane});
-        entries.pushBack({rank, target, packet});
+        Lane::Entry& entry = entries.extend();
+        entry.rank = rank;
+        entry.target = target;
+        entry.packet = packet;
     }
 
     /// Ends the run after the events that are already due now.
@@ -125,21 +148,15 @@ class EventQueue {
         Lane::Entry entry;
         Lane::Action action;
 
-        bool operator<(const Stray& other) const { return entry.rank > other.entry.rank; }
+        bool operator<(const Stray& other) const { return other.entry.rank < entry.rank; }
     };
     struct Alarm {
         Rank rank;
         Timer *timer;
     };
 
-    static Time timeOf(Rank rank)
-    {
-        return Time::fromPicoseconds(static_cast<std::int64_t>(rank >> 64U));
-    }
-    Rank rankFor(Time at)
-    {
-        return Rank{static_cast<std::uint64_t>(at.picoseconds())} << 64U | scheduled++;
-    }
+    static Time timeOf(const Rank& rank) { return Time::fromPicoseconds(rank.picoseconds); }
+    Rank rankFor(Time at) { return {at.picoseconds(), scheduled++}; }
 
     void addHead(Head head);
     static constexpr std::size_t PREFETCH_DISTANCE = 2;
@@ -158,7 +175,7 @@ class EventQueue {
     std::uint64_t scheduled = 0;
     Rank firstOther = LAST_RANK; ///< of the alarms and the strays
     Ring<Posted> calls;
-    std::vector<Head> heads; ///< a heap of the lanes that have events, and spare places
+    std::vector<Head> heads; ///< the few lanes that have events, in order, and spare places
     std::size_t busyLanes = 0;
     std::vector<Alarm> alarms; ///< a heap whose timers know their places
     std::vector<Stray> strays; ///< a heap of what overtakes its lane

@@ -21,7 +21,7 @@ std::optional<Seconds> SendLog::sendTimeOf(Offset position) const
 
 std::optional<Seconds> SendLog::acknowledge(Offset cumulative)
 {
-    std::optional<Seconds> sentAt;
+    Seconds sentAt = -1;
     bool ambiguous = false;
     while (!entries.empty() && entries.front().range.begin < cumulative) {
         const SentSegment& entry = entries.front();
@@ -31,7 +31,9 @@ std::optional<Seconds> SendLog::acknowledge(Offset cumulative)
             break;
         entries.popFront();
     }
-    return ambiguous ? std::nullopt : sentAt;
+    if (ambiguous || sentAt < 0)
+        return std::nullopt;
+    return sentAt;
 }
 
 std::size_t SendLog::indexOf(Offset position) const

@@ -29,7 +29,15 @@ class SendLog {
   public:
     void recordSent(Range range, Seconds now, const DeliveryStamp& stamp = {})
     {
-        entries.pushBack({range, now, stamp});
+        SentSegment& entry = entries.extend();
+        entry.range.begin = range.begin;
+        entry.range.end = range.end;
+        entry.sentAt = now;
+        entry.stamp.delivered = stamp.delivered;
+        entry.stamp.deliveredAt = stamp.deliveredAt;
+        entry.stamp.flightStartedAt = stamp.flightStartedAt;
+        entry.stamp.isLimited = stamp.isLimited;
+        entry.retransmitted = entry.delivered = false;
     }
     void recordRetransmitted(Range range, Seconds now = 0, const DeliveryStamp& stamp = {});
 

@@ -6,6 +6,11 @@
 namespace sattcp {
 namespace {
 
+constexpr Seconds UNKNOWN = -1; // a time of sending, before any that is known
+
+} // namespace
+namespace {
+
 bool isStandard(const CongestionControl& law)
 {
     return typeid(law) == typeid(CongestionControl);
@@ -92,9 +97,9 @@ Ack Sender::absorb(const IncomingAck& incoming, bool& isDuplicate)
     const Bytes acked = cumulative - board.highAck();
     noteDelivered({board.highAck(), cumulative});
     const Bytes firstReported = board.acknowledge(cumulative);
-    std::optional<Seconds> sentAt = acked > 0 ? log.acknowledge(cumulative) : std::nullopt;
+    Seconds sentAt = acked > 0 ? log.acknowledge(cumulative).value_or(UNKNOWN) : UNKNOWN;
     if (firstReported < acked)
-        sentAt.reset(); // the last of these bytes arrived earlier, behind a hole
+        sentAt = UNKNOWN; // the last of these bytes arrived earlier, behind a hole
 
     Bytes delivered = 0;
     const auto window = static_cast<double>(incoming.window);
@@ -113,8 +118,8 @@ Ack Sender::absorb(const IncomingAck& incoming, bool& isDuplicate)
 
     ack.ackedBytes = static_cast<double>(acked);
     ack.deliveredBytes = static_cast<double>(delivered);
-    if (sentAt)
-        ack.rtt = flow.now - *sentAt;
+    if (sentAt != UNKNOWN)
+        ack.rtt = flow.now - sentAt;
     else if (acked > 0)
         ack.rtt = incoming.echoedRtt; // RFC 6298 §3: a timestamp removes the ambiguity
     ack.startsRound = cumulative > roundEnd;
@@ -123,14 +128,14 @@ Ack Sender::absorb(const IncomingAck& incoming, bool& isDuplicate)
     return ack;
 }
 
-std::optional<Seconds> Sender::absorbSacks(const SackBlocks& sacks, Bytes& newlySacked)
+Seconds Sender::absorbSacks(const SackBlocks& sacks, Bytes& newlySacked)
 {
-    std::optional<Seconds> sentAt;
+    Seconds sentAt = UNKNOWN;
     for (const Range& block : sacks) {
         const Scoreboard::News news = board.sack(block);
         newlySacked += news.bytes;
         if (news.bytes > 0)
-            sentAt = std::max(sentAt, log.sendTimeOf(news.highest - 1));
+            sentAt = std::max(sentAt, log.sendTimeOf(news.highest - 1).value_or(UNKNOWN));
         noteDelivered({news.lowest, news.highest});
     }
     return sentAt;

@@ -109,7 +109,7 @@ class Sender {
   private:
     // Sender.cc: what an ACK tells.
     Ack absorb(const IncomingAck& incoming, bool& isDuplicate);
-    std::optional<Seconds> absorbSacks(const SackBlocks& sacks, Bytes& newlySacked);
+    Seconds absorbSacks(const SackBlocks& sacks, Bytes& newlySacked);
     void noteDelivered(Range range);
     Bytes estimateDelivery(Bytes acked, bool isDuplicate);
     void addRttSample(Seconds rtt);

@@ -26,7 +26,11 @@ std::optional<Transmission> Sender::next(Seconds now)
              !board.nextLost(settings.smss))
         sampler->markLimited(inFlight());
     updatePersistTimer();
-    return transmission ? transmission : chooseDummy();
+    if (!transmission)
+        return chooseDummy();
+    return Transmission{{transmission->range.begin, transmission->range.end},
+                        transmission->kind,
+                        transmission->fin};
 }
 
 void Sender::recordSent(Transmission& transmission)

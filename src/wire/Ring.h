@@ -25,12 +25,16 @@ template <typename Item> class Ring {
     std::size_t backNumber() const { return last - 1; }
     Item& byNumber(std::size_t number) { return items[number & mask]; }
 
-    void pushBack(Item item)
+    void pushBack(Item item) { extend() = std::move(item); }
+
+    /// A new last item, with old content. To fill it field by field spares a copy, whose wide loads
+    /// would wait for the narrow stores before them.
+    Item& extend()
     {
         if (size() == mask + 1)
             grow();
         __builtin_prefetch(&byNumber(last + LOOK_AHEAD), 1);
-        byNumber(last++) = std::move(item);
+        return byNumber(last++);
     }
 
     // These destroy nothing: the caller moves out what an item owns.
