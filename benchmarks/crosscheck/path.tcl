@@ -8,13 +8,20 @@ $defaultRNG seed [expr {7919 * ($seed + 1)}]
 
 set server [$simulator node]
 set gateway [$simulator node]
-set client [$simulator node]
+set terminal [$simulator node]
+# As in GeoNetwork, several flows have a link behind the terminal to cross too.
+set client $terminal
+if {$flows > 1} {
+    set client [$simulator node]
+    $simulator duplex-link $terminal $client $terrestrial 0 DropTail
+    $simulator queue-limit $client $terminal 1000000
+}
 $simulator duplex-link $server $gateway $terrestrial 0.01 DropTail
-$simulator simplex-link $gateway $client $down [expr {$rtt / 2.0 - 0.01}] DropTail
-$simulator simplex-link $client $gateway $up [expr {$rtt / 2.0 - 0.01}] DropTail
+$simulator simplex-link $gateway $terminal $down [expr {$rtt / 2.0 - 0.01}] DropTail
+$simulator simplex-link $terminal $gateway $up [expr {$rtt / 2.0 - 0.01}] DropTail
 $simulator queue-limit $server $gateway 1000000
-$simulator queue-limit $client $gateway 1000000
-$simulator queue-limit $gateway $client $buffer
+$simulator queue-limit $terminal $gateway 1000000
+$simulator queue-limit $gateway $terminal $buffer
 
 proc add_errors {from to rate} {
     set errors [new ErrorModel]
@@ -24,9 +31,9 @@ proc add_errors {from to rate} {
     $errors drop-target [new Agent/Null]
     $::simulator link-lossmodel $errors $from $to
 }
-add_errors $gateway $client [expr {$ber > 0 ? 1 - pow(1 - $ber, 8 * ($mss + 40)) : $per}]
+add_errors $gateway $terminal [expr {$ber > 0 ? 1 - pow(1 - $ber, 8 * ($mss + 40)) : $per}]
 if {$ber > 0} {
-    add_errors $client $gateway [expr {1 - pow(1 - $ber, 8 * 40)}]
+    add_errors $terminal $gateway [expr {1 - pow(1 - $ber, 8 * 40)}]
 }
 
 # Ample, but finite: Linux's Hybla sends all of it at once, and ns-2 then takes minutes.
