@@ -1,4 +1,5 @@
 import pytest
+from sattcp import project
 from sattcp.toolchain import build, installation
 from sattcp.toolchain.embedded.simulator import EmbeddedSimulator
 from sattcp.toolchain.opp_run import Simulator
@@ -21,6 +22,12 @@ def embedded():
 def simulator(request):
     """Each in turn, unless the test is marked omnetpp_only."""
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(autouse=True)
+def without_own_results(monkeypatch):
+    """sattcp.load warns of those that the checkout's user has made."""
+    monkeypatch.setattr(project, "RESULTS", project.OUT / "no results")
 
 
 @pytest.fixture

@@ -66,7 +66,7 @@ proc report_if_done {} {
         $::simulator at [expr {min($now + 10, $::duration)}] report_if_done
         return
     }
-    puts "seconds [expr {([clock microseconds] - $::started) / 1e6}]"
+    puts "\nseconds [expr {([clock microseconds] - $::started) / 1e6}]"
     puts "delivered [expr {$::mss * ($segments - $::flows)}]"
     exit 0
 }

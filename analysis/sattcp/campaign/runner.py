@@ -67,7 +67,7 @@ def progress_bar(total: int, title: str, *, quiet: bool = False) -> "tqdm[NoRetu
     """If `quiet`, it leaves no trace on a terminal, and a short run none in a log."""
     from tqdm import tqdm
 
-    is_log = not sys.stderr.isatty()
+    is_log = not (sys.stderr.isatty() or "ipykernel" in sys.modules)
     return tqdm(
         desc=title,
         total=total,

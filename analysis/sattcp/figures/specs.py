@@ -59,7 +59,7 @@ class FigureSpec:
     def name(self) -> str:
         kind = [] if self.kind == "values" else [self.kind]
         fixed = [str(value) for name, value in self.where.items() if name != "seed"]
-        return re.sub(r"[^\w.+-]+", "_", "-".join([self.metric, *kind, *fixed]))
+        return re.sub(r"[^\w.-]+", "_", "-".join([self.metric, *kind, *fixed]))
 
 
 def for_study(study: Study, table: pd.DataFrame) -> list[FigureSpec]:

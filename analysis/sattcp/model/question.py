@@ -1,10 +1,11 @@
 """Variants, a scenario and sweeps, and the study that answers them."""
 
+import functools
 import itertools
 import math
 import re
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -63,30 +64,28 @@ class Question:
 
     def as_study(self, name: str, file: Path, seeds: int, command: str = "") -> Study:
         """With the texts of its ini file, which needs no other, and of the traces beside it."""
-        files: dict[str, str] = {}
+        # OMNeT++ takes some options only in [General].
         shared = {k: v for k, v in self.points[0].scenario.settings.items() if "." not in k}
-        general = shared | {"repeat": str(seeds)}
-        sections = [ini.section_text("General", _first_of_each(general, "General").items())]
-        for preset in dict.fromkeys(p.scenario.preset for p in self.points if p.scenario.preset):
-            own = _first_of_each({}, preset).items() - _first_of_each({}, "General").items()
-            entries = (
-                e for e in _first_of_each({}, preset).items() if e in own and e[0] not in shared
-            )
-            sections.append(ini.section_text(_preset_config(name, preset), entries))
-        configs = tuple(studies.point_config(name, index) for index in range(len(self.points)))
-        traces = {id(p.scenario.trace): p.scenario.trace for p in self.points if p.scenario.trace}
-        trace_names: dict[int, str] = {}
-        for key, trace in traces.items():
-            text = trace.as_csv()
-            files[trace_names.setdefault(key, f"trace-{runs.text_digest([text])[:8]}.csv")] = text
-        for config, point in zip(configs, self.points, strict=True):
-            entries_of_point = self._heading(name, point) | dict(point.entries())
-            if trace_name := trace_names.get(id(point.scenario.trace)):
-                entries_of_point[link_settings.TRACE_KEY] = f'"{trace_name}"'
-            kept = (entry for entry in entries_of_point.items() if entry[0] not in shared)
-            sections.append(ini.section_text(config, kept))
-        files[file.name] = "\n".join([studies.heading(command), *sections])
-        return Study(name, command, file, parts=configs, files=files)
+        common = _flattened("General")
+        sections = {"General": common | {"repeat": str(seeds)} | shared}
+        trace_names: dict[int, str] = {}  # by id(), as a long trace is slow to write out
+        files = {}
+        for index, point in enumerate(self.points):
+            entries = self._heading(name, point) | dict(point.entries())
+            if preset := point.scenario.preset:
+                own = {k: v for k, v in _flattened(preset).items() if v != common.get(k)}
+                sections[_preset_config(name, preset)] = _without(shared, own)
+            if trace := point.scenario.trace:
+                if id(trace) not in trace_names:
+                    text = trace.as_csv()
+                    trace_names[id(trace)] = f"trace-{runs.text_digest([text])[:8]}.csv"
+                    files[trace_names[id(trace)]] = text
+                entries[link_settings.TRACE_KEY] = f'"{trace_names[id(trace)]}"'
+            sections[studies.point_config(name, index)] = _without(shared, entries)
+        texts = (ini.section_text(config, each.items()) for config, each in sections.items())
+        files[file.name] = "\n".join([studies.heading(command), *texts])
+        parts = tuple(filter(studies.point_of, sections))
+        return Study(name, command, file, parts=parts, files=files)
 
     def _heading(self, name: str, point: Point) -> dict[str, str]:
         """Each condition is an iteration variable with one value, so that the results name it."""
@@ -116,12 +115,18 @@ def _variable(sweep: Sweep) -> str:
     return re.sub("_(.)", lambda match: match[1].upper(), sweep.name)
 
 
-def _first_of_each(first: Mapping[str, str], preset: str) -> dict[str, str]:
-    entries = dict(first)
+@functools.cache
+def _flattened(preset: str) -> dict[str, str]:
+    """Its entries, with those of all that it extends."""
+    entries: dict[str, str] = {}
     for key, value, _ in ini.entries_of(_PRESETS, preset):
         if key not in ("description", "extends"):
             entries.setdefault(key, value)
     return entries
+
+
+def _without(keys: Container[str], entries: Mapping[str, str]) -> dict[str, str]:
+    return {key: value for key, value in entries.items() if key not in keys}
 
 
 def _each_once(swept: Sequence[Sweep]) -> list[Sweep]:

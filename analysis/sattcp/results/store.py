@@ -10,7 +10,7 @@ import json
 import re
 import uuid
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -112,7 +112,7 @@ def is_intact(file: Path, record: Record) -> bool:
 
 
 def write_record(file: Path, record: Record) -> None:
-    write_json(file, {"format": STORE_FORMAT, **asdict(record)})
+    write_json(file, {"format": STORE_FORMAT, **vars(record)})
 
 
 def write_json(file: Path, content: object) -> None:
