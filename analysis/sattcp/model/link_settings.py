@@ -80,11 +80,11 @@ def _of_trace(scenario: "Scenario") -> Values:
     values |= {
         key: (trace.mean(name), "Mbps") for name, key in rates.items() if name in trace.columns
     }
-    if peaks := [1e6 * max(trace.columns[name]) for name in rates if name in trace.columns]:
+    if peaks := [1e6 * trace.extremes[name][1] for name in rates if name in trace.columns]:
         ample = (10 * max(*peaks, scenario.down or 0, scenario.up or 0), "bps")
         values |= {"*.terrestrialRate": ample, "*.clientRate": ample}
     if "rtt_ms" in trace.columns:
         rivals = (rival.rtt / 4 for rival in scenario.against if rival.rtt)
-        delay = min(_TERRESTRIAL_DELAY, min(trace.columns["rtt_ms"]) / 4000, *rivals)
+        delay = min(_TERRESTRIAL_DELAY, trace.extremes["rtt_ms"][0] / 4000, *rivals)
         values |= {"*.rtt": (trace.mean("rtt_ms"), "ms"), "*.terrestrialDelay": (delay, "s")}
     return values

@@ -1,6 +1,7 @@
 """A measured link: its rates, RTT and loss over time."""
 
 import difflib
+import functools
 import itertools
 import operator
 from array import array
@@ -30,9 +31,18 @@ class Trace:
 
     def mean(self, column: str) -> float:
         """Over time. The last row counts for as long as the one before it."""
+        return self._means[column]
+
+    @functools.cached_property
+    def _means(self) -> dict[str, float]:
         spans = array("d", map(operator.sub, self.times[1:], self.times))
         spans.append(spans[-1] if spans else 1)
-        return float(sum(map(operator.mul, spans, self.columns[column])) / sum(spans))
+        columns, whole = self.columns.items(), sum(spans)
+        return {name: sum(map(operator.mul, spans, values)) / whole for name, values in columns}
+
+    @functools.cached_property
+    def extremes(self) -> dict[str, tuple[float, float]]:
+        return {name: (min(values), max(values)) for name, values in self.columns.items()}
 
     def as_csv(self) -> str:
         """In the plain form that the simulator reads."""
