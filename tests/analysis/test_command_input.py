@@ -82,6 +82,7 @@ def test_list_needs_no_simulator(bare):
         ("compare sack --time-series 1s", ["needs --results"]),
         ("compare sack --name demo", ["is taken"]),
         ("compare sack --name ../x", ["no name for a study"]),
+        ("compare sack --export a.ini --precision 1%", ["runs nothing"]),
         ("compare sack --export study", ["ini file"]),
         ("compare sack --simulator omnetpp", ["OMNeT++ 6.1.0 was not found"]),
     ],

@@ -1,5 +1,6 @@
 import dataclasses
 
+import numpy as np
 import pandas as pd
 import pytest
 from sattcp.analysis import stats
@@ -55,6 +56,17 @@ def test_scatter_puts_one_metric_against_another():
     table = pd.concat([tidy_table({"sack": [1e6, 3e6]}, "goodput", "bit/s"), delays])
     axis = drawing.draw(table, FigureSpec("goodput", "scatter", x="queueing_delay")).axes[0]
     assert axis.lines[0].get_xydata().tolist() == [[200, 2000]]  # ms and kbit/s
+
+
+def test_scatter_of_equal_seeds_has_no_interval():
+    for value in np.linspace(0.1, 9, 12):  # for some, a mean's rounding depends on the method
+        table = pd.concat(
+            tidy_table({"sack": [value] * 10}, name) for name in ("goodput", "mean_rtt")
+        )
+        axis = drawing.draw(
+            table.drop_duplicates(), FigureSpec("goodput", "scatter", x="mean_rtt")
+        ).axes[0]
+        assert np.ptp(axis.collections[1].get_segments()[0][:, 1]) == 0
 
 
 def test_flows_of_one_run_are_one_sample():

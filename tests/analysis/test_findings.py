@@ -25,6 +25,14 @@ def test_variant_that_often_gives_up_does_not_win_by_its_lucky_runs():
     assert text == "SACK is best: it finished 100% of its runs, against 50% for CUBIC."
 
 
+def test_points_with_different_loads_are_judged_by_what_all_have():
+    rates = tidy_table({"sack": [1e6], "cubic": [2e6]}, "goodput", "bit/s")
+    pages = tidy_table({"sack": [1], "cubic": [2]}, "page_time")
+    table = pd.concat([rates.assign(web=0), rates.assign(web=1), pages.assign(web=1)])
+    assert findings.of(table.drop_duplicates())[0].startswith("By goodput, of 2 points")
+    assert findings.of(tidy_table({"sack": [None]})) == ["No run delivered anything."]
+
+
 def test_note_gives_the_range_of_seeds_and_says_when_they_are_too_few():
     notes = tables.notes(tidy_table({"sack": [100] * 10, "cubic": [1] * 13 + [1000]}))
     assert "Means over 10 to 14 seeds" in notes

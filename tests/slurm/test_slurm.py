@@ -23,7 +23,7 @@ def submit_and_log_out(campaign, *more):
     process = subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True, start_new_session=True)
     assert any(line.startswith("Waiting") for line in process.stdout)
     os.killpg(process.pid, signal.SIGHUP)
-    process.wait()
+    process.communicate()
 
 
 def test_results_equal_the_local_ones_and_arrays_respect_their_limit(campaign, tmp_path):

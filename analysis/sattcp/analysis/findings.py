@@ -13,6 +13,7 @@ from sattcp.results import tidy
 from sattcp.results.run_values import Point, RunValues, by_point, values_of
 
 _MOST_SENTENCES = 12
+_GIVEN = ("against", "ping", "preset", "trace")  # circumstances, of which none is best
 
 
 class _Standing(NamedTuple):
@@ -23,8 +24,10 @@ class _Standing(NamedTuple):
 
 
 def leading_metric(runs: Sequence[RunValues]) -> str | None:
-    """The first by which runs are judged, of those that are not zero throughout."""
-    return next((name for name in metrics.LEADING if any(values_of(name, runs))), None)
+    """The first by which runs are judged that each point has, and that is not zero throughout."""
+    finished = by_point(run for run in runs if run.values.get("finished")).values()
+    shared = (n for n in metrics.LEADING if all(values_of(n, group) for group in finished))
+    return next((name for name in shared if any(values_of(name, runs))), None)
 
 
 def _contested(runs: Sequence[RunValues]) -> str | None:
@@ -33,7 +36,7 @@ def _contested(runs: Sequence[RunValues]) -> str | None:
     for name, value in (pair for point in by_point(runs) for pair in reversed(point)):
         values.setdefault(name, set()).add(value)
     choices = (name for name, own in values.items() if all(isinstance(v, str) for v in own))
-    return next((name for name in choices if len(values[name]) > 1), None)
+    return next((name for name in choices if len(values[name]) > 1 and name not in _GIVEN), None)
 
 
 def _standing(label: object, name: str, group: Sequence[RunValues]) -> _Standing:
@@ -112,6 +115,8 @@ def _range_sentence(runs: Sequence[RunValues], name: str, shown: overview.Condit
 
     if len(ranked) == 1:
         return f"{metric.label} is {at(ranked[0])}."
+    if math.isclose(results[ranked[0]].mean, results[ranked[-1]].mean):
+        return f"{metric.label} is the same at every point, such as {at(ranked[0])}."
     return f"{metric.label} ranges from {at(ranked[0])} to {at(ranked[-1])}."
 
 
@@ -119,7 +124,7 @@ def of(table: pd.DataFrame) -> list[str]:
     """Sentences, of which the first says the most. None for a network without our meter."""
     runs = tables.runs_of(table)
     if (name := leading_metric(runs)) is None:
-        return []
+        return ["No run delivered anything."] if values_of("finished", runs) else []
     shown = overview.Conditions(by_point(runs), tidy.units(table))
     if (by := _contested(runs)) is None:
         return [_range_sentence(runs, name, shown)]

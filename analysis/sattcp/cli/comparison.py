@@ -88,6 +88,10 @@ def compare(
     _warn_of_overruled(question, given)
     command = shlex.join(["sattcp", "compare", *click.get_current_context().meta["arguments"]])
     if export:
+        if any(
+            [results, plot, report, pcap, effort.sample_interval, effort.precision, effort.slurm]
+        ):
+            raise SattcpError("--export runs nothing: give the flags for running to `sattcp run`")
         _export(question, export, name, effort.seeds or 1, command)
         return
     if effort.sample_interval and not (results or plot or report):

@@ -8,7 +8,7 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
 
-from sattcp.analysis import stats, tables
+from sattcp.analysis import tables
 from sattcp.figures.specs import FigureSpec
 from sattcp.figures.style import PUBLISHED_MARK, look_of
 from sattcp.model import intervals, metrics
@@ -81,9 +81,11 @@ def draw_points(
     """One metric against another, with an interval along each. No paper has `marks` for it."""
     for hue, runs in rows.groupby(spec.hue, sort=False):
         xs, ys = runs[spec.x] * metrics.metric(spec.x).scale, runs["value"]
-        look = look_of(hue, hues)
-        x_half, y_half = (np.nan_to_num(stats.interval(each)[1] - each.mean()) for each in (xs, ys))
-        axis.errorbar(xs.mean(), ys.mean(), y_half, x_half, markersize=5.5, elinewidth=0.8, **look)
+        x, y = (intervals.estimate(each.tolist()) for each in (xs, ys))
+        x_half, y_half = (np.nan_to_num(each.ci_high - each.mean) for each in (x, y))
+        axis.errorbar(
+            x.mean, y.mean, y_half, x_half, markersize=5.5, elinewidth=0.8, **look_of(hue, hues)
+        )
 
 
 def draw_distributions(axis: Axes, rows: pd.DataFrame, spec: FigureSpec, hues: list[Any]) -> None:
