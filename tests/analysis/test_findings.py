@@ -29,7 +29,10 @@ def test_points_with_different_loads_are_judged_by_what_all_have():
     rates = tidy_table({"sack": [1e6], "cubic": [2e6]}, "goodput", "bit/s")
     pages = tidy_table({"sack": [1], "cubic": [2]}, "page_time")
     table = pd.concat([rates.assign(web=0), rates.assign(web=1), pages.assign(web=1)])
-    assert findings.of(table.drop_duplicates())[0].startswith("By goodput, of 2 points")
+    assert (
+        findings.of(table.drop_duplicates())[0]
+        == "By goodput, none is clearly best at 2 of 2 points."
+    )
     assert findings.of(tidy_table({"sack": [None]})) == ["No run delivered anything."]
 
 

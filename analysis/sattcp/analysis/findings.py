@@ -139,7 +139,8 @@ def of(table: pd.DataFrame) -> list[str]:
     parts = [f"{winner} is best at {count}" for winner, count in wins.most_common() if winner]
     parts += [f"none is clearly best at {wins[None]}"] if wins[None] else []
     what = metrics.metric(name).label.lower()
-    lead = f"By {what}, of {len(sentences)} points: {'; '.join(parts)}."
+    lead = f"By {what}, {parts[0]} of {len(sentences)} points"
+    lead = ", ".join([lead, *parts[1:]]) + "."
     if len(sentences) > _MOST_SENTENCES:
         lead += " The first and the last follow, and the table has all."
         sentences = [sentences[0], sentences[-1]]
