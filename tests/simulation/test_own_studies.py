@@ -5,10 +5,12 @@ import shutil
 import pytest
 import sattcp
 from sattcp import SattcpWarning, project
+from sattcp.analysis import tables
 from sattcp.campaign.precision import Precision
 from sattcp.campaign.rounds import Campaign, LocalExecutor
+from sattcp.figures import defaults, selection
 from sattcp.model import studies
-from sattcp.results import run_values
+from sattcp.results import manifest, run_values
 from support import command, own_study
 
 
@@ -33,6 +35,7 @@ def run(tmp_path):
 
 NAMES = {name: f"{name}_" for name in ("seed", "time", "value", "unit", "flow", "study", "mean")}
 NAMES |= {"order": "order", "N": "N", "flowWindow": "flow_window", "baseline": "baseline"}
+NAMES |= {"self": "self", "index": "index", "queueingDelay": "queueing_delay"}
 NAMES |= {"flowCount": "flow_count", "": "var_0"}
 
 
@@ -52,6 +55,12 @@ def test_iteration_variable_of_any_name_keeps_its_points_apart(
     gain = sattcp.compare(table, 200, by=NAMES[name]).query("metric == 'goodput'")
     assert gain["mean"].tolist() == pytest.approx([100], rel=0.001)
     assert len(sattcp.plot(table, "goodput").axes[0].lines[0].get_xdata()) == 2
+    tables.write_csv(times, tmp_path / "summary.csv")
+    assert all(
+        len(selection.select(table, spec)) == 2
+        for spec in defaults.for_table(table)
+        if spec.kind in ("values", "scatter")
+    )
 
 
 def test_values_that_are_one_number_or_one_per_flow_stay_apart(embedded, write, run, tmp_path):
@@ -145,6 +154,14 @@ def test_report_has_own_studies_and_no_verdict_from_part_of_a_study(
     monkeypatch.setattr(project, "RESULTS", folder)
     with pytest.warns(SattcpWarning, match="come with sattcp; for yours"):
         sattcp.load("ftp-errors")
+
+
+def test_copy_of_one_of_our_folders_is_a_study_of_the_users(embedded, tmp_path):
+    copy = shutil.copytree(project.SIMULATIONS / "thesis", tmp_path / "simulations" / "thesis")
+    shutil.copytree(project.INI, tmp_path / "ini")
+    [study] = studies.select([str(copy / "omnetpp.ini")], ["walkthrough"])
+    Campaign(embedded, tmp_path / "results", print).run([study], LocalExecutor(embedded, 1))
+    assert list(manifest.own_studies(tmp_path / "results")) == ["thesis-omnetpp-walkthrough"]
 
 
 def test_ini_file_as_it_is_named_and_commented(write):

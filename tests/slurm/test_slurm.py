@@ -82,3 +82,21 @@ def test_failed_run_is_reported_with_its_cause(campaign):
 
 def test_slurms_refusal_is_one_line(campaign):
     assert_refused(command(*campaign, "--partition", "none; touch x"), "invalid partition")
+
+
+def test_question_runs_on_the_cluster_and_its_exact_points_only_once(tmp_path):
+    question = ["compare", "sack", "--size", "100kB", "--sweep", "per=0,2%", "--seeds", 3, "--csv"]
+    done = command(*question, "--slurm", "--batch", 2, "--results", tmp_path)
+    assert done.stdout == command(*question).stdout != ""
+    assert len(list((tmp_path / "compare").glob("*.sca"))) == 4
+
+
+def test_task_that_is_cancelled_meanwhile_is_reported_as_that(campaign):
+    arguments = [PROGRAM, *campaign, "--partition", "closed"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    process = subprocess.Popen(
+        arguments, text=True, env=os.environ | {"SQUEUE_PARTITION": "short"}, **pipes
+    )
+    assert any(line.startswith("Waiting") for line in process.stdout)
+    slurm("scancel", "--name=sattcp")
+    assert "its task was cancelled" in process.communicate()[1]

@@ -57,9 +57,10 @@ def write_csv(frame: pd.DataFrame, file: Path) -> None:
     def safe(value: object) -> object:
         return summary_rows.as_text(value) if isinstance(value, str) else value
 
-    texts = frame.select_dtypes(object).map(safe)
-    frame = frame.assign(**{str(name): texts[name] for name in texts}).rename(columns=safe)
-    frame.to_csv(file, index=False, float_format="%.10g")
+    frame = frame.copy()
+    for name in frame.select_dtypes(object):
+        frame[name] = frame[name].map(safe)
+    frame.rename(columns=safe).to_csv(file, index=False, float_format="%.10g")
 
 
 def unfinished_note(table: pd.DataFrame) -> str:

@@ -138,7 +138,7 @@ def plot(chosen: list[Study], results: Path, shown: list[str] | None) -> None:
         click.echo(f"{study.name}: {study.description}\n")
         printing.tables(runs, shown, tidy.units(table), gains.of_gateways(table))
         click.echo(f"{tables.notes(table, shown)}\n{found.source}")
-        click.echo(f"\n{count} figures, as PNG and PDF, and summary.csv are in {folder}\n")
+        click.echo(f"\nThe plots ({count}), as PNG and PDF, and summary.csv are in {folder}\n")
 
 
 @click.command(cls=options.WatchfulCommand)

@@ -160,7 +160,7 @@ def _draw(results: "StudyResults", plot: Path | None, report: Path | None, comma
 
     if plot:
         count = plots.write_to(results, plot)
-        click.echo(f"{count} figures, as PNG and PDF, and summary.csv are in {plot}", err=True)
+        click.echo(f"The plots ({count}), as PNG and PDF, and summary.csv are in {plot}", err=True)
     if report:
         pages.write_answer(results, command, report)
         click.echo(f"Wrote {report}", err=True)

@@ -91,7 +91,7 @@ def for_table(table: pd.DataFrame) -> list[FigureSpec]:
     each_point: list[tuple[str, Kind, str]] = [(name, "series", "time") for name in _SERIES]
     sampled = [name.removesuffix(tails.SAMPLES) for name in present if name.endswith(tails.SAMPLES)]
     each_point += [(name, "cdf", hue) for name in sampled]
-    if "queueing_delay" in present and len(axes.values[hue]) > 1:
+    if "queueing_delay" in set(present) - set(axes.values) and len(axes.values[hue]) > 1:
         each_point.insert(0, ("goodput", "scatter", "queueing_delay"))
     for name, kind, across in each_point:
         specs += axes.spread(FigureSpec(name, kind, across, hue), others, ends_only=True)

@@ -40,9 +40,9 @@ class Study:
 
     @property
     def is_own(self) -> bool:
-        """The user's, and not one that comes with sattcp, wherever that is installed."""
+        """The user's, and not one that comes with sattcp."""
         ours = all_studies().get(self.config or self.name)
-        return ours is None or ours.ini.parts[-3:] != self.ini.parts[-3:]
+        return ours is None or ours.ini != self.ini
 
     def write_files(self) -> None:
         if self.files and self.ini.exists() and not is_written(self.ini):

@@ -27,7 +27,9 @@ def of(folder: Path, study: Study | None = None) -> Audit:
     points, caveats = stored.points if stored else {}, []
     with contextlib.suppress(SattcpError):  # results may have travelled without their ini file
         if not stored:
-            points = manifest.points_of(listing.list_runs(study.setup(), paired=True))
+            last_seed = max((record.seed for record in records.values()), default=0)
+            listed = listing.list_runs(study.setup(), paired=True)
+            points = manifest.points_of(run for run in listed if run.seed <= last_seed)
         elif stored.settings != listing.settings_digest(study.setups()):
             caveats.append(
                 f"Out of date: {study.ini.name} has changed since these runs; "

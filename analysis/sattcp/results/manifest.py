@@ -26,6 +26,7 @@ class PlannedPoint:
 @dataclass(frozen=True)
 class Manifest:
     ini: str
+    is_own: bool
     config: str
     description: str
     parts: tuple[str, ...]
@@ -48,6 +49,7 @@ def points_of(runs: Iterable[Run]) -> dict[str, PlannedPoint]:
 def write(folder: Path, study: Study, runs: Iterable[Run]) -> None:
     content = Manifest(
         str(study.ini),
+        study.is_own,
         study.config or study.name,
         study.description,
         study.parts,
@@ -73,11 +75,16 @@ def study_in(folder: Path) -> Study | None:
         study = Study(
             folder.name, found.description, ini, found.config, ned, libraries, found.parts
         )
+        is_own = found.is_own
     elif record := next(filter(None, map(store.read_record, store.record_files(folder))), None):
         study = _from_command(folder.name, shlex.split(record.repeat.get("Cmdenv", "")))
+        is_own = study.ini.parts[-3:] not in {
+            s.ini.parts[-3:] for s in studies.all_studies().values()
+        }
     else:
         return None
-    return study if study.is_own else replace(study, ini=studies.all_studies()[study.config].ini)
+    ours = studies.all_studies().get(study.config)
+    return replace(study, ini=ours.ini) if ours and not is_own else study
 
 
 def _from_command(name: str, words: list[str]) -> Study:
@@ -91,8 +98,15 @@ def _from_command(name: str, words: list[str]) -> Study:
 
 
 def own_studies(results: Path) -> Mapping[str, Study]:
-    found = map(study_in, sorted(folder for folder in results.glob("*") if folder.is_dir()))
-    return {study.name: study for study in found if study and study.is_own}
+    """A plain folder of .sca files counts as one too."""
+    found = {}
+    for folder in sorted(filter(Path.is_dir, results.glob("*"))):
+        study = study_in(folder)
+        if not study and folder.name not in studies.all_studies() and any(folder.glob("*.sca")):
+            study = Study(folder.name, "A folder of result files", folder / "omnetpp.ini")
+        if study and study.is_own:
+            found[study.name] = study
+    return found
 
 
 def in_its_folder(study: Study, results: Path) -> Study:
