@@ -136,4 +136,4 @@ def test_damaged_settings_file_is_named(bare, tmp_path):
     file = tmp_path / "config" / "sattcp" / "config.ini"
     file.parent.mkdir(parents=True)
     file.write_text("omnetpp = /somewhere")
-    assert_refused(command("run", "demo", env=bare), str(file))
+    assert_refused(command("run", "demo", "--results", tmp_path / "results", env=bare), str(file))
