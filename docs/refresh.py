@@ -5,6 +5,7 @@ A table stands between `<!-- KIND STUDY ARGUMENT... -->` and `<!-- end -->`. A f
 the exit status says whether the tables are current.
 """
 
+import functools
 import re
 import sys
 from pathlib import Path
@@ -18,9 +19,8 @@ from sattcp.papers import published, scorecard
 from sattcp.results import bundled, study_results, tidy
 
 DOCS = project.ROOT / "docs"
-BLOCK = re.compile(
-    r"(<!-- (scorecard|published|means|targets|gains|overview) (.*?) -->\n).*?(<!-- end -->)", re.S
-)
+KINDS = "scorecard|verdicts|published|means|targets|gains|overview"
+BLOCK = re.compile(rf"(<!-- ({KINDS}) (.*?) -->\n).*?(<!-- end -->)", re.S)
 
 
 def _grid(table: pd.DataFrame, metric: str, across: str, scale: float) -> pd.DataFrame:
@@ -46,10 +46,18 @@ def _with_targets(grid: pd.DataFrame, runs: pd.DataFrame, across: str) -> pd.Dat
     return grid
 
 
+@functools.cache
+def _card() -> pd.DataFrame:
+    return scorecard.compute(study_results.open_results)
+
+
 def _table(kind: str, arguments: list[str]) -> pd.DataFrame:
     """Arguments are names of metrics and conditions, and NAME=VALUE,... filters."""
     if kind == "scorecard":
-        return scorecard.tally(scorecard.compute(study_results.open_results)).astype(str)
+        return scorecard.tally(_card()).astype(str)
+    if kind == "verdicts":  # the arguments are the ids of rows
+        rows = _card().set_index("id").loc[arguments, ["statement", "published", "ours", "verdict"]]
+        return rows.rename(columns=str.capitalize)
     table = bundled.load(arguments[0])
     names = [word for word in arguments[1:] if "=" not in word]
     options = dict(word.split("=") for word in arguments[1:] if "=" in word)
@@ -58,7 +66,7 @@ def _table(kind: str, arguments: list[str]) -> pd.DataFrame:
         table = table[table[column].map(tables.condition_text).isin(values.split(","))]
     if kind == "published":
         frame = published.comparison(table, tuple(names) or None)
-        numbers = frame.columns.isin(["Published", "Ours", "Difference"])
+        numbers = frame.columns.isin(["Published", "Less its overhead", "Ours", "Difference"])
         return frame.loc[:, (frame.nunique() > 1) | (len(frame) == 1) | numbers]
     if kind == "overview":
         return tables.overview(table, names)

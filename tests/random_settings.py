@@ -39,6 +39,15 @@ def changing_link(pick):
     }
 
 
+def readings(pick):
+    flags = ("adalrRwndPerSegment", "aliadFinishesProbing", "aliadKeepsMax")
+    return {
+        **{f"**.tcp.{name}": pick.random() < 0.5 for name in flags},
+        "**.tcp.adalrErrorDecrease": pick.choice([0.5, 0.2]),
+        "*.meter.watchesSenders": pick.random() < 0.5,
+    }
+
+
 def scenario(seed):
     """The settings, and the bytes that they must deliver. Each variant comes up in turn."""
     pick = random.Random(seed)
@@ -73,6 +82,7 @@ def scenario(seed):
         "**.tcp.pacing": chance(0.3),
         "**.tcp.renoClassicRecovery": chance(0.5),
         "**.tcp.retransmissionLimit": 100,
+        **readings(random.Random(f"readings {seed}")),
         "*.client[*].tcp.advertisedWindow": pick.choice([mss, 5 * mss + 17, 65535, 2**16, 10**6]),
         "*.client[*].tcp.useDataNotification": chance(0.3),
         "**.readInterval": pick.choice(["0s", "50ms", "2s"]),

@@ -17,5 +17,6 @@ simple Meter
         double warmUp @unit(s) = default(0s); // what happens before this time is not measured
         string conflict = default(""); // why the network cannot run with its settings, if it cannot
         double sampleInterval @unit(s) = default(0s); // if positive, time series are recorded
+        bool watchesSenders = default(false); // record slow_start_time and losses_after_rise, at some cost per ACK
         @display("i=block/timer;is=s");
 }

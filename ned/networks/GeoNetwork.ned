@@ -84,7 +84,7 @@ network GeoNetwork extends Testbed
             : splitTerminal && rivals > 0 && (households > 0 || rivalRtts != "") ? "with a proxy at the terminal, rivals can have no RTT of their own, and no households beside them"
             : arqRetries > 0 && shortestRtt < rtt ? "ARQ needs the whole RTT on the link, so no rival can have a shorter one" : "";
         string linkInterface = arqRetries > 0 && conflict == "" ? "ArqPpp" : plainInterface;
-        meter.bottleneckReceiver = "^." + remoteEnd;
+        meter.bottleneckReceiver = default("^." + remoteEnd);
         meter.conflict = this.conflict;
         gateway.ppp[0].typename = default(snoop && conflict == "" ? "SnoopPpp" : linkInterface);
         terminal.ppp[0].typename = default(linkInterface);

@@ -42,7 +42,7 @@ module Testbed
         gateway.ppp[0].queue.forwardingRate = this.forwardingRate;
         meter.flows = this.flows;
         meter.rivals = this.rivals;
-        *.bottleneckSender = "^.gateway.ppp[0]";
+        *.bottleneckSender = default("^.gateway.ppp[0]");
 
         double rowHeight = 62;
         double middle = 200 + (pairs - 1) * rowHeight / 2;

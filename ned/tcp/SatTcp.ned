@@ -89,6 +89,7 @@ simple SatTcp extends Tcp
         bool adalrRwndIncrease = default(true); // Algorithm 5.3
         bool adalrLossRecovery = default(true); // section 5.2.3 and Algorithm 5.4
         // The readings of the thesis; docs/adalr.md explains them.
+        bool adalrRwndPerSegment = default(true); // it runs for each segment sent; once per ACK if false, or under either of the next two
         bool adalrRwndAccumulates = default(false); // each ACK adds to the last ACK's rwnd
         bool adalrGuardUsesAdvertisedWindow = default(false); // in "flightsize > rwnd"
         bool adalrDeflatesUnderSack = default(false); // Algorithm 5.4 applies to SACK's cwnd as printed
@@ -100,6 +101,10 @@ simple SatTcp extends Tcp
         double adalrRwndGain = default(rttDeviationGain);
         double adalrTimeoutExtension @unit(s) = default(200ms);
         int adalrRetransmissionBurst = default(3); // in segments
+        // The future work of chapter 8, which 0.5 switches off: the back-off after a loss that comes
+        // with fewer than adalrShortQueue segments queued.
+        double adalrErrorDecrease = default(0.5);
+        double adalrShortQueue = default(3);
 
         // The other variants; docs/variants.md explains them. Windows are in segments.
         double liadMinDecrease = default(0.2); // the bounds on beta, for A-LIAD too
@@ -107,6 +112,8 @@ simple SatTcp extends Tcp
         double aliadDelayThreshold = default(1.93); // delta
         double aliadReferenceRtt @unit(s) = default(75ms); // alpha is 2 at this RTT
         double aliadEpochDuration @unit(s) = default(0s); // if positive, alpha comes from equation 11, which has 1.5787 s
+        bool aliadFinishesProbing = default(true); // only a loss after the delay has reached delta ends the first max-probing
+        bool aliadKeepsMax = default(false); // no loss lowers Wmax
         bool aliadProbesInEveryEpoch = default(false); // beyond Wmax, probe by delay again in place of linear growth
 
         double proactivePenalty = default(0.85);

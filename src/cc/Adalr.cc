@@ -45,6 +45,17 @@ void Adalr::increase(Flow& flow, const Ack& ack)
     }
 }
 
+// Chapter 8 asks for this and gives no rule. The queue is estimated as in Vegas and Veno.
+void Adalr::onLoss(Flow& flow)
+{
+    const double window = usedWindow(flow);
+    const bool isQueueShort =
+        flow.smoothedRtt > 0 &&
+        window / flow.smss * (1 - flow.minRtt / flow.smoothedRtt) < settings.shortQueue;
+    resumeFrom(flow,
+               isQueueShort ? (1 - settings.errorDecrease) * window : thresholdAfterLoss(flow));
+}
+
 // Algorithm 5.4.
 double Adalr::windowAfterPartialAck(const Flow& flow, double ackedBytes) const
 {
@@ -63,6 +74,8 @@ double Adalr::flowControlWindow(const Flow& flow)
     const double advertised = flow.advertisedWindow;
     if (!settings.rwndIncrease)
         return advertised;
+    if (settings.rwndPerSegment && !settings.rwndAccumulates && !settings.guardUsesAdvertisedWindow)
+        return windowOfSendLoop(flow);
     const double increment = rwndIncrement(flow);
     const double guard = advertised + (settings.guardUsesAdvertisedWindow ? 0 : rwndExcess);
     const bool applies = flow.flightSize <= guard;
@@ -71,6 +84,19 @@ double Adalr::flowControlWindow(const Flow& flow)
     else
         rwndExcess = applies ? increment : 0;
     return advertised + rwndExcess;
+}
+
+// Where rwnd ends if Algorithm 5.3 runs before each segment that is sent (§6.2).
+double Adalr::windowOfSendLoop(const Flow& flow) const
+{
+    const double increment = rwndIncrement(flow);
+    const double room = flow.advertisedWindow - flow.flightSize;
+    if (room < 0)
+        return flow.advertisedWindow;
+    if (increment >= flow.smss) // it grows as fast as the flight, so only cwnd ends the burst
+        return MAX_WINDOW;
+    const double segments = std::floor(room / (flow.smss - increment));
+    return flow.advertisedWindow + segments * increment;
 }
 
 double Adalr::rwndIncrement(const Flow& flow) const

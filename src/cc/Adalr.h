@@ -10,6 +10,7 @@ struct AdalrSettings {
     bool rwndIncrease = true;
     bool lossRecovery = true;
 
+    bool rwndPerSegment = true;
     bool rwndAccumulates = false;
     bool guardUsesAdvertisedWindow = false;
     bool deflatesUnderSack = false;
@@ -21,6 +22,9 @@ struct AdalrSettings {
     double rwndGain = 0.25;
     Seconds timeoutExtension = 0.2;
     int retransmissionBurst = 3;
+
+    double errorDecrease = 0.5;
+    double shortQueue = 3;
 };
 
 /// TCP with adaptive delay and loss response. References are to chapter 5 of the thesis.
@@ -30,6 +34,7 @@ class Adalr : public CongestionControl {
 
     void observe(Flow& flow, const Ack& ack) override;
     void increase(Flow& flow, const Ack& ack) override;
+    void onLoss(Flow& flow) override;
     double windowAfterPartialAck(const Flow& flow, double ackedBytes) const override;
     double flowControlWindow(const Flow& flow) override;
     Seconds timeoutExtension() const override;
@@ -40,6 +45,7 @@ class Adalr : public CongestionControl {
   private:
     bool isLongPath() const { return rho >= settings.breakpointRho; }
     double rwndIncrement(const Flow& flow) const;
+    double windowOfSendLoop(const Flow& flow) const;
 
     AdalrSettings settings;
     double rho = 1;

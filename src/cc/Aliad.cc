@@ -5,16 +5,32 @@
 
 namespace sattcp {
 
+bool Aliad::isQueueShort(const Flow& flow, const Ack& ack) const
+{
+    return ack.rtt.value_or(flow.smoothedRtt) < settings.delayThreshold * flow.minRtt;
+}
+
+void Aliad::observe(Flow& flow, const Ack& ack)
+{
+    Liad::observe(flow, ack);
+    hasSeenDelay = hasSeenDelay || (ack.rtt && !isQueueShort(flow, ack));
+}
+
+// §3.2: it is the delay that determines Wmax, so an earlier loss has not found it.
+double Aliad::thresholdAfterLoss(const Flow& flow)
+{
+    hasFoundMax = hasSeenDelay || !settings.finishesProbing;
+    return Liad::thresholdAfterLoss(flow);
+}
+
 void Aliad::increase(Flow& flow, const Ack& ack)
 {
-    const bool probes = !flow.lossSeen || (settings.probesInEveryEpoch && flow.cwnd >= lastMax());
+    const bool probes = !hasFoundMax || (settings.probesInEveryEpoch && flow.cwnd >= lastMax());
     if (flow.inSlowStart() && flow.cwnd >= flow.ssthresh / 2) {
         approach(flow, flow.ssthresh, 2); // equation 2: gamma / W - 1/2, with gamma = ssthresh / 2
     }
     else if (!flow.inSlowStart() && probes) { // equation 3: ssthresh / W - 1/2, or linear
-        const bool queueIsShort =
-            ack.rtt.value_or(flow.smoothedRtt) < settings.delayThreshold * flow.minRtt;
-        approach(flow, queueIsShort ? 2 * flow.ssthresh : 0, 2);
+        approach(flow, isQueueShort(flow, ack) ? 2 * flow.ssthresh : 0, 2);
     }
     else {
         Liad::increase(flow, ack);

@@ -11,6 +11,7 @@ struct AliadSettings {
     Seconds referenceRtt = 0.075;
     Seconds epochDuration = 0;
     bool probesInEveryEpoch = false;
+    bool finishesProbing = true;
 };
 
 /// A-LIAD (M. Shin et al., 2014): LIAD with an S-shaped slow start, delay probing, and an alpha
@@ -19,13 +20,19 @@ class Aliad : public Liad {
   public:
     explicit Aliad(const AliadSettings& settings = {}) : Liad(settings.liad), settings(settings) {}
 
+    void observe(Flow& flow, const Ack& ack) override;
     void increase(Flow& flow, const Ack& ack) override;
 
   protected:
+    double thresholdAfterLoss(const Flow& flow) override;
     double alpha(const Flow& flow) const override;
 
   private:
+    bool isQueueShort(const Flow& flow, const Ack& ack) const;
+
     AliadSettings settings;
+    bool hasSeenDelay = false;
+    bool hasFoundMax = false;
 };
 
 } // namespace sattcp

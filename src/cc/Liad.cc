@@ -29,8 +29,8 @@ void Liad::approach(Flow& flow, double target, double alpha)
 
 double Liad::thresholdAfterLoss(const Flow& flow)
 {
-    maxWindow = usedWindow(flow);
-    return (1 - decrease(flow)) * maxWindow;
+    maxWindow = std::max(usedWindow(flow), settings.keepsMax ? maxWindow : 0);
+    return (1 - decrease(flow)) * usedWindow(flow);
 }
 
 double Liad::decrease(const Flow& flow) const

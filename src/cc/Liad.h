@@ -4,10 +4,11 @@
 
 namespace sattcp {
 
-/// The bounds on beta, which are H-TCP's.
+/// The bounds on beta, which are H-TCP's, and whether no loss lowers Wmax.
 struct LiadSettings {
     double minDecrease = 0.2;
     double maxDecrease = 0.5;
+    bool keepsMax = false;
 };
 
 /// Logarithmic increase and adaptive decrease, as the A-LIAD paper describes its predecessor.

@@ -14,7 +14,8 @@ RunMeter::RunMeter(const Parameters& meter, Bench& bench, const Bench::Layout& l
     : bench(bench), households(meter.intWithin("households", 0)), link(bench, layout),
       sharing(bench), warmUp(Time::fromSeconds(meter.within("warmUp", 0))),
       isWarmingUp(warmUp > Time()), series(bench),
-      sampleInterval(Time::fromSeconds(meter.within("sampleInterval", 0)))
+      sampleInterval(Time::fromSeconds(meter.within("sampleInterval", 0))),
+      watchesSenders(meter.flag("watchesSenders"))
 {
     const int given = meter.intWithin("flows", -1);
     const int tested = given < 0 ? layout.pairs : given;
@@ -39,6 +40,10 @@ RunMeter::RunMeter(const Parameters& meter, Bench& bench, const Bench::Layout& l
         });
         rtts.follow(proxy->traffic.rtt);
     }
+    if (sampleInterval > Time() || watchesSenders) {
+        for (FlowTally& flow : flows)
+            bench.attach({Site::Server, flow.index}, Signal::Cwnd, flow.cwnd);
+    }
     if (sampleInterval > Time() || isWarmingUp)
         link.followArrivals();
     if (sampleInterval > Time())
@@ -62,6 +67,8 @@ void RunMeter::sortFlows()
         pageTimes.follow(flow.live.pageTime);
         completionTimes.follow(flow.live.completionTime);
         pingTimes.follow(flow.live.pingTime);
+        if (watchesSenders && !flow.isBackground())
+            watches.emplace_back(bench, flow, watched);
     }
 }
 
@@ -139,7 +146,6 @@ void RunMeter::startSampling()
     series.addLevel("queue_length", "count", [this] { return queueLength.last; });
     for (std::size_t i = 0; i < flows.size(); ++i) {
         FlowTally *flow = &flows[i];
-        bench.attach({Site::Server, static_cast<int>(i)}, Signal::Cwnd, flow->cwnd);
         const std::string suffix = "[" + std::to_string(i) + "]";
         const auto delivered = [flow] { return flow->traffic().delivered.total(); };
         series.addLevel("delivered" + suffix, "B", delivered);

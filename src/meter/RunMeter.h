@@ -4,6 +4,7 @@
 #include <map>
 
 #include "meter/LinkTally.h"
+#include "meter/SenderWatch.h"
 #include "meter/Sharing.h"
 #include "meter/TimeSeries.h"
 
@@ -64,6 +65,9 @@ class RunMeter {
     Time sampleInterval;
     std::optional<Time> nextSample;
     Tap queueLength;
+    bool watchesSenders;
+    SenderWatch::Totals watched;
+    std::deque<SenderWatch> watches;
 };
 
 } // namespace sattcp

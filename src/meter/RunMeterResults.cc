@@ -57,6 +57,7 @@ void RunMeter::finish()
                      8 * total.delivered.sum / duration / tested, "bit/s");
     if (households > 1 && duration > 0)
         recordWorstHousehold(duration, finished);
+    watched.record(bench);
     rtts.record(bench, "rtt");
     pingTimes.record(bench, "ping_time");
     if (finished) {

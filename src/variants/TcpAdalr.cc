@@ -10,6 +10,7 @@ std::unique_ptr<CongestionControl> makeAdalr(const Parameters& tcp)
     settings.cwndIncrease = tcp.flag("adalrCwndIncrease");
     settings.rwndIncrease = tcp.flag("adalrRwndIncrease");
     settings.lossRecovery = tcp.flag("adalrLossRecovery");
+    settings.rwndPerSegment = tcp.flag("adalrRwndPerSegment");
     settings.rwndAccumulates = tcp.flag("adalrRwndAccumulates");
     settings.guardUsesAdvertisedWindow = tcp.flag("adalrGuardUsesAdvertisedWindow");
     settings.deflatesUnderSack = tcp.flag("adalrDeflatesUnderSack");
@@ -20,6 +21,8 @@ std::unique_ptr<CongestionControl> makeAdalr(const Parameters& tcp)
     settings.rwndGain = tcp.within("adalrRwndGain", 0);
     settings.timeoutExtension = tcp.within("adalrTimeoutExtension", 0);
     settings.retransmissionBurst = tcp.intWithin("adalrRetransmissionBurst", 1);
+    settings.errorDecrease = tcp.within("adalrErrorDecrease", 0, 1);
+    settings.shortQueue = tcp.within("adalrShortQueue", 0);
     return std::make_unique<Adalr>(settings);
 }
 

@@ -22,6 +22,8 @@ std::unique_ptr<CongestionControl> makeAliad(const Parameters& tcp)
     settings.referenceRtt = tcp.within("aliadReferenceRtt", ABOVE_ZERO);
     settings.epochDuration = tcp.within("aliadEpochDuration", 0);
     settings.probesInEveryEpoch = tcp.flag("aliadProbesInEveryEpoch");
+    settings.finishesProbing = tcp.flag("aliadFinishesProbing");
+    settings.liad.keepsMax = tcp.flag("aliadKeepsMax");
     return std::make_unique<Aliad>(settings);
 }
 

@@ -7,7 +7,8 @@ import pytest
 import sattcp
 from sattcp import project
 from sattcp.model import studies
-from sattcp.papers import checks, scorecard, verdicts
+from sattcp.model.intervals import Estimate
+from sattcp.papers import checks, claims, controls, scorecard, verdicts
 from sattcp.papers.verdicts import Verdict
 from sattcp.results import study_results
 from support import command, tidy_table
@@ -23,14 +24,20 @@ OPEN = math.nan
         (verdicts.of_value([111], 100, 100), PARTLY),
         (verdicts.of_value([49], 100, 100), NO),
         (verdicts.of_value([0.96], 0.99, 0.99, jain=True), PARTLY),
-        (verdicts.of_gain([18], 23, 23), YES),
-        (verdicts.of_gain([15], 23, 23), PARTLY),
+        (verdicts.of_gain([19], 23, 23), YES),
+        (verdicts.of_gain([18], 23, 23), PARTLY),
+        (verdicts.of_gain([5], 10, 10), PARTLY),
+        (verdicts.of_gain([1.1], 29, 29), NO),
+        (verdicts.of_gain([3], 38, 38), NO),
         (verdicts.of_gain([-1], 1, 1), NO),
         (verdicts.of_gain([-9, -9, 30], OPEN, 32), YES),
-        (verdicts.of_gain([3, 37], 13, 37), PARTLY),
+        (verdicts.of_gain([7, 37], 13, 37), PARTLY),
+        (verdicts.of_gain([3, 37], 13, 37), NO),
         (verdicts.of_gain([300], 100, OPEN), YES),
         (verdicts.of_ordering([2, 3]), YES),
-        (verdicts.of_ordering([0.5, 3, -4]), PARTLY),
+        (verdicts.of_ordering([0.5, 3]), PARTLY),
+        (verdicts.of_ordering([0.5, -0.5]), NO),
+        (verdicts.of_ordering([50, 40, 30, 20, -2, -3]), NO),  # third of seven
         (verdicts.of_ordering([3, -4]), NO),
         (verdicts.of_likeness([9, -9]), YES),
         (verdicts.of_likeness([26]), NO),
@@ -38,6 +45,9 @@ OPEN = math.nan
         (verdicts.of_limit([0], 0), YES),
         (verdicts.of_limit([1], 0), NO),
         (verdicts.of_peak([5]), PARTLY),
+        (verdicts.of_peak([0], [40, 5]), YES),
+        (verdicts.of_peak([0], [40, 0.5]), PARTLY),
+        (verdicts.of_peak([0.5], [40, -0.5]), NO),  # a monotone curve
         (verdicts.worst([YES, NO, PARTLY]), NO),
     ],
 )
@@ -45,27 +55,60 @@ def test_the_rule(verdict, expected):
     assert verdict == expected
 
 
+def test_no_gain_reproduces_both_46_and_73_percent():
+    for tenths in range(1000):
+        assert {verdicts.of_gain([tenths / 10], each, each) for each in (46, 73)} != {YES}
+
+
+@pytest.mark.parametrize(
+    ("mean", "half", "expected"),
+    [
+        (100, 5, YES),
+        (100, 15, Verdict.INCONCLUSIVE),
+        (120, 15, Verdict.INCONCLUSIVE),
+        (130, 15, PARTLY),
+    ],
+)
+def test_an_interval_across_the_tolerance_decides_nothing(mean, half, expected):
+    ours = [Estimate(mean, mean - half, mean + half, 10)]
+    assert (
+        verdicts.within_intervals(lambda each: verdicts.of_value(each, 100, 100), ours) == expected
+    )
+
+
 @pytest.mark.parametrize(
     ("test", "subject", "baseline", "expected"),
     [
-        ("gain", "variant=adalr-sack;ber=1e-6", "own", (YES, "25.00% better")),
-        ("better", "variant=adalr-sack", "variant=sack", (NO, "-10.00 to 25.00% better")),
-        ("much-worse", "ber=1e-6", "ber=1e-7", (YES, "172.7 to 300.0% worse")),
-        ("rises", "variant=sack", "ber", (YES, "300.0% end to end")),
-        ("falls", "variant=sack", "ber", (NO, "300.0% end to end")),
-        ("at-most", "ber=1e-7", "100", (PARTLY, "download_time 100.0 to 110.0")),
+        ("gain", "variant=adalr-sack;ber=1e-6", "own", (YES, "is 25.0% better")),
+        (
+            "better",
+            "variant=adalr-sack",
+            "variant=sack",
+            (NO, "is from 10.0% worse to 25.0% better"),
+        ),
+        ("much-worse", "ber=1e-6", "ber=1e-7", (YES, "is 172.7% to 300.0% worse")),
+        ("rises", "variant=sack", "ber", (YES, "ends 300.0% higher")),
+        ("falls", "variant=sack", "ber", (NO, "ends 300.0% higher")),
+        (
+            "at-most",
+            "ber=1e-7",
+            "100",
+            (PARTLY, "The limit of at most 100 s is ours, not the paper's"),
+        ),
     ],
 )
 def test_checks_on_a_table_that_can_be_worked_by_hand(test, subject, baseline, expected):
     table = pd.concat(
         [
-            tidy_table({"sack": [90, 110], "adalr-sack": [110, 110]}).assign(ber=1e-7),
-            tidy_table({"sack": [400, 400], "adalr-sack": [250, 350]}).assign(ber=1e-6),
+            tidy_table({"sack": [100, 100], "adalr-sack": [110, 110]}).assign(ber=1e-7),
+            tidy_table({"sack": [400, 400], "adalr-sack": [300, 300]}).assign(ber=1e-6),
         ]
     )
     found = study_results.StudyResults(None, table, None, "")
     check = checks.Check("id", test, "test", "download_time", subject, baseline, "", "")
-    assert checks.evaluate(lambda _: found, check, checks.Stated(25, 25, 1)) == expected
+    verdict, sentence = checks.evaluate(lambda _: found, check, checks.Stated(25, 25, 1))
+    assert verdict == expected[0]
+    assert sentence.startswith("Download time") and sentence.endswith(f"{expected[1]}.")
 
 
 @pytest.fixture(scope="module")
@@ -79,9 +122,46 @@ def test_every_row_has_a_verdict_and_nine_in_ten_are_tested(card):
     assert scorecard.tested_share(card) >= 0.9
     planned = pd.read_csv(project.PUBLISHED / "checks.csv")
     assert set(planned["id"]) <= set(card["id"])
-    excused = planned.loc[planned["test"].isin(["untested", "untestable"]), ["id", "note"]]
-    untested = card.loc[card["verdict"] == "not tested", ["id", "note"]]
-    assert sorted(untested.to_numpy().tolist()) == sorted(excused.to_numpy().tolist())
+    excused = planned.loc[planned["test"].isin(["untested", "untestable"]), "id"]
+    analytic = sources[0].loc[sources[0]["conditions"].str.contains("basis=analytic"), "id"]
+    untested = card[card["verdict"] == "not tested"]
+    assert set(untested["id"]) == {*excused, *analytic}
+    assert untested["note"].str.endswith(".").all()
+
+
+def test_with_plain_tcp_in_its_place_no_claim_about_a_variant_holds(card):
+    """Proactive's penalty is the exception: plain TCP has none that could be swept."""
+
+    def plain(name):
+        try:
+            return controls.with_plain_tcp(study_results.open_results, name)
+        except controls.NoControlError:
+            assert name.startswith("proactive-penalty")
+            return study_results.open_results(name)
+
+    judge = scorecard.Judge(plain)
+    earned = set(card.query("about_variant and verdict == 'reproduced'")["id"])
+    assert len(earned) > 50
+    for row in claims.rows():
+        if row.id in earned and not row.study.startswith("proactive-penalty"):
+            outcomes = judge.outcomes(row)
+            is_trend = any(check.test in ("rises", "falls") for check in row.checks)
+            assert verdicts.worst([each.verdict for each in outcomes]) != YES or (
+                is_trend
+                and beats(scorecard.Judge(study_results.open_results).outcomes(row), outcomes)
+            ), row.id
+
+
+def beats(ours, plain):
+    return any(own.trend > other.trend + 1 for own, other in zip(ours, plain, strict=True))
+
+
+def test_a_table_is_one_claim_and_a_claim_counts_once(card):
+    table = card[card["where"] == "Table 7.5"]
+    repeated = card.set_index("id").loc["ftp-ideal-all-time-delack-on"]
+    assert len(table) == 8 and set(table["claim"]) == {repeated["claim"]}
+    counted = scorecard.tally(card).set_index("Paper").loc["all"].sum()
+    assert counted == card["claim"].nunique() < len(card) / 2
 
 
 def test_verdicts_come_from_the_results(card):
@@ -150,4 +230,4 @@ def test_public_functions_on_stored_results():
 
 
 def test_stored_results_stay_small():
-    assert sum(file.stat().st_size for file in project.REFERENCE.iterdir()) < 5e6
+    assert sum(file.stat().st_size for file in project.REFERENCE.iterdir()) < 8e6

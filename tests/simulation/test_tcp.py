@@ -120,7 +120,10 @@ def test_both_ends_may_close_at_once(simulate):
 
 def test_receiver_discards_what_adalr_sends_beyond_the_window(simulate):
     settings = {"**.fileSize": "2MB", "**.checkContent": True, "**.downlink.lostSegments": [1100]}
-    adalr = simulate("adalr-sack", settings, config="thesis-path")
+    bursting = simulate("adalr-sack", settings, config="thesis-path")
+    assert bursting["discarded_segments"] > 0 and bursting["delivered"] == 2e6
+    once_per_ack = {"**.adalrRwndPerSegment": False}
+    adalr = simulate("adalr-sack", settings | once_per_ack, config="thesis-path")
     # rho = 60 * 0.535, so 52 segments are out, of which the window holds 44 and part of one.
     assert adalr["discarded_segments"] in (8, 9)
     assert adalr["delivered"] == 2e6

@@ -21,10 +21,44 @@ def test_lossless_thesis_path_takes_412_s(simulate, name, delayed_ack):
     assert run["retransmissions"] == 0
 
 
-def test_adalr_gains_its_rwnd_increase_on_the_thesis_path(simulate):
+def test_adalr_once_per_ack_gains_one_rwnd_increase_on_the_thesis_path(simulate):
     """rho is about 32, so the window holds 52 segments in place of 44."""
-    times = [simulate(v, config="thesis-path")["download_time"] for v in ("adalr-sack", "sack")]
+    times = [
+        simulate(name, {"**.adalrRwndPerSegment": False}, config="thesis-path")["download_time"]
+        for name in ("adalr-sack", "sack")
+    ]
     assert times[0] / times[1] == pytest.approx(44 / 52, rel=0.01)
+
+
+@pytest.mark.parametrize(("delayed_ack", "in_opnet"), [(True, 360.6), (False, 333.4)])
+def test_adalr_takes_the_time_of_table_7_5(simulate, delayed_ack, in_opnet):
+    """The thesis's times include 1 s per MB."""
+    run = simulate("adalr-sack", {"**.tcp.delayedAcksEnabled": delayed_ack}, config="thesis-path")
+    assert run["download_time"] == pytest.approx(in_opnet - 50, rel=0.02)
+
+
+def test_slow_start_takes_a_round_trip_for_each_doubling(simulate):
+    fast = {f"*.{link}Rate": "10Gbps" for link in ("downlink", "uplink", "terrestrial")}
+    start = {"**.tcp.initialWindow": 1, "**.tcp.initialSsthresh": 64 * MSS}
+    watched = {"*.meter.watchesSenders": True, "**.tcp.delayedAcksEnabled": False}
+    times = [
+        simulate("sack", fast | start | watched | more)["slow_start_time"]
+        for more in ({"**.fileSize": "3MB"}, {"**.fileSize": "3MB", "**.tcp.initialWindow": 8})
+    ]
+    assert times[0] - times[1] == pytest.approx(3 * 0.5, rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("loss", "share"),
+    [
+        ({"*.gatewayBuffer": 100, "**.tcp.initialSsthresh": 150 * MSS}, 1),
+        ({"**.downlink.lostSegments": [500], "**.tcp.advertisedWindow": 10 * MSS}, 0),
+    ],
+)
+def test_the_rtt_rises_before_an_overflow_and_not_before_an_error(simulate, loss, share):
+    run = simulate("sack", {"*.meter.watchesSenders": True, "**.fileSize": "30MB", **loss})
+    assert run["fast_recoveries"] > 0
+    assert run["losses_after_two_rises"] == share
 
 
 def test_metrics_of_one_segment_follow_from_the_link(simulate):

@@ -1,6 +1,10 @@
 // Values are worked out from chapter 5 of the thesis. An RTT of 0.6 s gives rho = 36, so
 // sqrt(rho)/4 = 1.5, sqrt(rho)/2 = 3, and the rwnd increment is 0.25 * 36 = 9 segments.
 
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
 #include <gtest/gtest.h>
 
 #include "Flows.h"
@@ -119,9 +123,55 @@ TEST(AdalrAvoidance, BeginsAtTheThreshold)
     EXPECT_NEAR(growthOf(lawAt(0.6), thesisFlow(64, 10)), 3.0 / 64, 1e-12);
 }
 
-TEST(AdalrRwnd, DependsOnLossesAndRho)
+/// The segments that leave if Algorithm 5.3 runs, as printed, before each of them.
+int sentByTheLoop(double flight, double cwnd, double increment)
+{
+    int sent = 0;
+    for (double rwnd = RWND; flight <= rwnd; ++sent, ++flight) {
+        rwnd += increment;
+        if (flight + 1 > std::min(cwnd, rwnd))
+            break;
+    }
+    return sent;
+}
+
+TEST(AdalrRwnd, PerSegmentItSendsNothingAboveTheWindowAndThenBurstsUpToCwnd) // §6.2
 {
     Adalr law = lawAt(0.6);
+    for (int flight = 0; flight <= 100; ++flight) {
+        const double allowed = std::min(100.0, RWND + excess(law, thesisFlow(100, flight)));
+        EXPECT_EQ(std::max(0.0, std::floor(allowed - flight)), sentByTheLoop(flight, 100, 9));
+    }
+    EXPECT_DOUBLE_EQ(excess(law, thesisFlow(100, 30, true)), 0);
+}
+
+TEST(AdalrRwnd, PerSegmentASmallIncrementIsOvertakenByTheFlight)
+{
+    AdalrSettings settings;
+    settings.rwndGain = 1.0 / 72; // half a segment
+    Adalr law = lawAt(0.6, settings);
+    const double allowed = RWND + excess(law, thesisFlow(100, 60));
+    EXPECT_EQ(std::floor(allowed - 60), sentByTheLoop(60, 100, 0.5));
+}
+
+TEST(AdalrLoss, BacksOffLessOnlyWithAShortQueue) // chapter 8
+{
+    AdalrSettings discerning;
+    discerning.errorDecrease = 0.2;
+    // 40 segments queue 2 at an RTT of 0.5 / 0.95, and 4 at 0.5 / 0.9.
+    for (const auto& [settings, share, expected] :
+         {std::tuple(discerning, 0.95, 32), {discerning, 0.9, 20}, {AdalrSettings{}, 0.95, 20}}) {
+        Flow flow = thesisFlow(40, 40);
+        flow.minRtt = 0.5;
+        flow.smoothedRtt = 0.5 / share;
+        Adalr(settings).onLoss(flow);
+        EXPECT_NEAR(flow.ssthresh / SMSS, expected, 1e-9);
+    }
+}
+
+TEST(AdalrRwnd, OncePerAckItDependsOnLossesAndRho)
+{
+    Adalr law = lawAt(0.6, with(&AdalrSettings::rwndPerSegment, false));
     EXPECT_DOUBLE_EQ(excess(law, thesisFlow(10, 10)), 9);
     EXPECT_DOUBLE_EQ(excess(law, thesisFlow(100, 60)), 9);
     EXPECT_DOUBLE_EQ(excess(law, thesisFlow(30, 60, true, Phase::FastRecovery)), 1);
@@ -130,9 +180,9 @@ TEST(AdalrRwnd, DependsOnLossesAndRho)
     EXPECT_DOUBLE_EQ(excess(shortPath, thesisFlow(100, 60)), 0);
 }
 
-TEST(AdalrRwnd, LapsesWhenTheFlightIsAboveIt)
+TEST(AdalrRwnd, OncePerAckItLapsesWhenTheFlightIsAboveIt)
 {
-    Adalr law = lawAt(0.6);
+    Adalr law = lawAt(0.6, with(&AdalrSettings::rwndPerSegment, false));
     EXPECT_DOUBLE_EQ(excess(law, thesisFlow(100, 64)), 9);
     EXPECT_DOUBLE_EQ(excess(law, thesisFlow(100, 73)), 9);
     EXPECT_DOUBLE_EQ(excess(law, thesisFlow(100, 74)), 0);

@@ -113,14 +113,39 @@ TEST(Aliad, AlphaMayComeFromEquation11)
 
 TEST(Aliad, BeyondTheLastMaximumIsLinearOrProbesAgain)
 {
-    AliadSettings probing;
+    AliadSettings linear;
+    linear.finishesProbing = false;
+    AliadSettings probing = linear;
     probing.probesInEveryEpoch = true;
     for (const auto& [settings, expected] :
-         {std::pair(AliadSettings{}, 1.0 / 1000), {probing, 800.0 / 1000 - 0.5}}) {
+         {std::pair(linear, 1.0 / 1000), {probing, 800.0 / 1000 - 0.5}}) {
         Aliad law(settings);
         Flow flow = afterLoss(law, 1000, 0.15);
         flow.cwnd = 1000 * SMSS;
         EXPECT_NEAR(growthAt(law, flow), expected, 1e-12);
+    }
+}
+
+TEST(Aliad, OnlyALossAfterTheDelayHasRisenEndsMaxProbing) // §3.2
+{
+    for (const auto& [maxRtt, expected] : {std::pair(0.15, 800.0 / 1000 - 0.5), {0.3, 1e-3}}) {
+        Aliad law;
+        Flow flow = afterLoss(law, 1000, maxRtt);
+        flow.cwnd = 1000 * SMSS;
+        EXPECT_NEAR(growthAt(law, flow), expected, 1e-12);
+    }
+}
+
+TEST(Aliad, ALossLowersTheMaximumUnlessItIsKept) // equation 6, with alpha = 4
+{
+    for (const auto& [keeps, maximum] : {std::pair(false, 600), {true, 1000}}) {
+        AliadSettings settings;
+        settings.liad.keepsMax = keeps;
+        Aliad law(settings);
+        afterLoss(law, 1000, 0.3);
+        const Flow flow = afterLoss(law, 600, 0.3);
+        EXPECT_NEAR(flow.cwndInSegments(), 300, 1e-9);
+        EXPECT_NEAR(growthAt(law, flow), 0.75 * (maximum - 300) / 300, 1e-9);
     }
 }
 

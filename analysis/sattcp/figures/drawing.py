@@ -46,7 +46,9 @@ class _Drawing:
         self.theirs = pd.DataFrame(columns=[*rows, "published"])
         if spec.kind in ("values", "flows"):
             theirs = published.beside(rows)
-            self.theirs = theirs.assign(published=theirs["published"] * scale)
+            self.theirs = theirs.assign(
+                published=(theirs["published"] - theirs["overhead"]) * scale
+            )
         self.panels = rows[spec.panels].unique().tolist() if spec.panels else [None]
         if len(self.panels) > _MOST_PANELS:
             raise SattcpError(
@@ -158,7 +160,8 @@ class _Drawing:
                 line.set_linestyle("")
             handles.append(Patch(color=look["color"], label=label) if self.order else line)
         if not self.theirs.empty:
-            handles.append(Line2D([], [], label="Published", **style.PUBLISHED_MARK))
+            label = "Published, less overhead" if self.theirs["overhead"].any() else "Published"
+            handles.append(Line2D([], [], label=label, **style.PUBLISHED_MARK))
         return handles
 
     def method(self) -> str:

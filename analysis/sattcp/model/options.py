@@ -1,7 +1,7 @@
 """A sender: a variant with the options that a plus sign adds to it, as in cubic+rack."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from sattcp.errors import SattcpError, unknown
 from sattcp.model import variants
@@ -14,6 +14,11 @@ class Option:
     summary: str
     key: str
     value: str = "true"
+    more: Mapping[str, str] = field(default_factory=dict)  # further keys of its kind
+
+    @property
+    def entries(self) -> dict[str, str]:
+        return {self.key: self.value, **self.more}
 
     @property
     def is_of_path(self) -> bool:
@@ -26,6 +31,12 @@ OPTIONS = {
     "rack": Option("RACK-TLP, RFC 8985", "**.tcp.useRackTlp"),
     "fack": Option("Forward acknowledgment", "**.tcp.useFack"),
     "iw10": Option("An initial window of ten segments", "**.tcp.initialWindow", "10"),
+    "thesis-start": Option(
+        "ADaLR's own start: two segments, and an ssthresh of 64 KB",
+        "**.tcp.initialWindow",
+        "2",
+        {"**.tcp.initialSsthresh": "65535"},
+    ),
     "abc": Option("Byte counting with L = 2, RFC 3465", "**.tcp.byteCountingLimit", "2"),
     "quick-acks": Option("Delayed ACKs only after slow start", "**.tcp.quickAcksInSlowStart"),
     "snoop": Option("A Snoop agent at the gateway", "*.snoop"),
@@ -35,7 +46,7 @@ OPTIONS = {
     "fec": Option("The Reed-Solomon code (255, 223)", "*.satellite.*.fecCodeRate", "223 / 255"),
     "adaptive-fec": Option("A code that follows the errors", "*.satellite.*.fecAdaptive"),
 }
-_RIVALS = ({"rack", "fack"}, {"snoop", "arq"})
+_RIVALS = ({"rack", "fack"}, {"snoop", "arq"}, {"iw10", "thesis-start"})
 _NEED_SACK = {"rack", "fack"}
 _AT_THE_RECEIVER_TOO = {"quick-acks"}
 
@@ -69,7 +80,7 @@ def of_tcp_alone(text: str) -> str:
 def settings(text: str) -> dict[str, str]:
     """The ini entries for what `normalized` gave, for every TCP of a network."""
     name, *added = text.split("+")
-    chosen = {OPTIONS[option].key: OPTIONS[option].value for option in added}
+    chosen = {key: value for each in added for key, value in OPTIONS[each].entries.items()}
     return {"*.server[*].tcp.variant": f'"{name}"', **chosen}
 
 
@@ -79,6 +90,7 @@ def settings_at(text: str, hosts: Sequence[str], receivers: Sequence[str] = ()) 
     for name in text.split("+")[1:]:
         option = OPTIONS[name]
         nodes = [*hosts, *(receivers if name in _AT_THE_RECEIVER_TOO else ())]
-        keys = [f"*.{node}.tcp.{option.key.removeprefix(_ANY_TCP)}" for node in nodes]
-        entries |= dict.fromkeys([option.key] if option.is_of_path else keys, option.value)
+        for key, value in option.entries.items():
+            keys = [f"*.{node}.tcp.{key.removeprefix(_ANY_TCP)}" for node in nodes]
+            entries |= dict.fromkeys([key] if option.is_of_path else keys, value)
     return entries

@@ -1,20 +1,20 @@
 """Evaluates one row of analysis/published/checks.csv, whose README describes the tests."""
 
+import itertools
+import math
+import statistics
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
-import pandas as pd
-
-from sattcp.analysis import stats, tables
-from sattcp.errors import SattcpError
-from sattcp.model import metrics, variants
-from sattcp.papers import verdicts
+from sattcp.analysis import tables
+from sattcp.model import intervals, metrics, variants
+from sattcp.model.intervals import Estimate
+from sattcp.papers import samples, sentences, verdicts
+from sattcp.papers.samples import Filter, Sample, Source
 from sattcp.papers.verdicts import Verdict
-from sattcp.results import tidy
-from sattcp.results.study_results import StudyResults
 
-Source = Callable[[str], StudyResults]
-Filter = dict[str, list[str]]
+__all__ = ["Filter", "Source"]
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,15 @@ class Check:
     at: str
     note: str
 
+    @property
+    def measured(self) -> metrics.Metric:
+        return metrics.metric(self.metric.rpartition(":")[2])
+
+    def select(self, source: Source, points: str, along: str = "") -> list[Sample]:
+        return samples.select(
+            source, self.study, self.metric, samples.filter_of(self.at, points), along
+        )
+
 
 @dataclass(frozen=True)
 class Stated:
@@ -36,59 +45,13 @@ class Stated:
     low: float
     high: float
     scale: float
+    unit: str = ""
 
 
-def _filter(*texts: str) -> Filter:
-    pairs = (pair.split("=") for text in texts for pair in text.split(";") if pair)
-    return {name: values.split("|") for name, values in pairs}
-
-
-def _points(source: Source, check: Check, chosen: Filter, along: str = "") -> pd.DataFrame:
-    """The mean at each point that the filter leaves."""
-    results = source(chosen.pop("study", [check.study])[0])
-    kind, _, metric = check.metric.rpartition(":")
-    table = results.series if kind == "series" else results.table
-    if table is None:
-        raise SattcpError(f"{check.study} was run without --time-series")
-    rows = table[table["metric"] == metric]
-    whole = rows[rows["flow"].isna()]
-    by_flow = whole.empty or any(whole[name].isna().all() for name in (*chosen, along) if name)
-    rows = tidy.flow_groups(rows) if by_flow else whole
-    if kind == "gain":
-        rows = stats.paired_improvements(rows, variants.baselines())
-    for name, values in chosen.items():
-        numeric = pd.api.types.is_numeric_dtype(rows[name])
-        rows = rows[rows[name].isin([float(value) for value in values] if numeric else values)]
-    if rows.empty:
-        raise SattcpError(f"{check.study} has no {metric} at {check.subject} {check.at}")
-    keys = [name for name in (*tidy.conditions(rows), "time") if name in rows]
-    keys = [name for name in keys if rows[name].notna().all()]
-    return rows.groupby(keys, sort=False)["value"].mean().reset_index()
-
-
-def _gains(source: Source, check: Check) -> list[float]:
-    """In percent, of each subject over each baseline that shares its other conditions."""
-    ours = _points(source, check, _filter(check.at, check.subject))
-    if check.baseline == "own":
-        theirs, differing = _points(source, check, _filter(check.at)), set()
-        ours["variant"] = ours["variant"].map(variants.baselines())
-    else:
-        theirs = _points(source, check, _filter(check.at, check.baseline))
-        differing = set(_filter(check.subject, check.baseline))
-    shared = [name for name in ours.columns if name != "value" and name not in differing]
-    pairs = ours.merge(theirs, on=shared) if shared else ours.merge(theirs, how="cross")
-    if check.metric.startswith("gain:"):  # already in percent
-        return (pairs["value_x"] - pairs["value_y"]).tolist()
-    sign = 1 if metrics.metric(check.metric).higher_is_better else -1
-    return (100 * sign * (pairs["value_x"] / pairs["value_y"] - 1)).tolist()
-
-
-def _curves(source: Source, check: Check) -> list["pd.Series[float]"]:
-    """The metric along the condition that `baseline` names, for each value of the others."""
-    along = check.baseline
-    points = _points(source, check, _filter(check.at, check.subject), along).assign(curve=0)
-    others = [name for name in points.columns if name not in (along, "value")]
-    return [curve.set_index(along)["value"].sort_index() for _, curve in points.groupby(others)]
+class Outcome(NamedTuple):
+    verdict: Verdict
+    sentence: str
+    trend: float = math.nan  # its least change in percent, in the claimed direction
 
 
 def span(values: list[float], unit: str = "") -> str:
@@ -98,51 +61,184 @@ def span(values: list[float], unit: str = "") -> str:
 
 def evaluate(source: Source, check: Check, stated: Stated) -> tuple[Verdict, str]:
     """The verdict, and the numbers of ours that it rests on."""
+    return outcome(source, check, stated)[:2]
+
+
+def outcome(source: Source, check: Check, stated: Stated) -> Outcome:
     if check.test in ("value", "at-least", "at-most"):
-        return _of_values(source, check, stated)
-    if check.test in ("rises", "falls", "flat", "peak"):
-        return _of_curves(_curves(source, check), check.test, stated)
-    gains = _gains(source, check)
-    losses = [-gain for gain in gains]
-    judges: dict[str, Callable[[], Verdict]] = {
-        "gain": lambda: verdicts.of_gain(gains, stated.low, stated.high),
-        "loss": lambda: verdicts.of_gain(losses, stated.low, stated.high),
-        "better": lambda: verdicts.of_ordering(gains),
-        "worse": lambda: verdicts.of_ordering(losses),
-        "much-worse": lambda: verdicts.of_ordering(losses, verdicts.LOOSE),
-        "similar": lambda: verdicts.of_likeness(gains),
+        ours = [each.estimate() for each in check.select(source, check.subject)]
+        return (
+            of_value(ours, check.metric, stated)
+            if check.test == "value"
+            else _of_limit(ours, check)
+        )
+    if check.test in _OF_CURVES:
+        points = check.select(source, check.subject, check.baseline)
+        return _OF_CURVES[check.test](samples.curves(points, check.baseline), check, stated)
+    return _of_gains(_gains(source, check), check, stated)
+
+
+def of_value(ours: list[Estimate], metric: str, stated: Stated) -> Outcome:
+    low, high = stated.low * stated.scale, stated.high * stated.scale
+    verdict = verdicts.within_intervals(
+        lambda values: verdicts.of_value(values, low, high, jain=metric == "jain_index"), ours
+    )
+    unit = stated.unit.replace("ratio", "").replace("percent", "%")
+    return Outcome(verdict, f"Ours is {sentences.amounts(ours, 1 / stated.scale, unit)}.")
+
+
+def _of_limit(ours: list[Estimate], check: Check) -> Outcome:
+    limit, sign, metric = (
+        float(check.baseline),
+        1 if check.test == "at-most" else -1,
+        check.measured,
+    )
+    verdict = verdicts.within_intervals(
+        lambda values: verdicts.of_limit([sign * (value - limit) for value in values], limit), ours
+    )
+    text = f"{metric.label}: {sentences.amounts(ours, metric.scale, metric.unit)}."
+    bound = sentences.amounts([intervals.estimate([limit])], metric.scale, metric.unit)
+    own = f" The limit of {check.test.replace('-', ' ')} {bound} is ours, not the paper's."
+    return Outcome(verdict, text + (own if limit else ""))
+
+
+def _gains(source: Source, check: Check) -> list[list[Estimate]]:
+    """In percent, of each subject over each baseline that shares its other conditions."""
+    is_own = check.baseline == "own"
+    theirs = check.select(source, "" if is_own else check.baseline)
+    free = set() if is_own else set(samples.filter_of(check.subject, check.baseline))
+
+    def is_baseline(ours: Sample, other: Sample) -> bool:
+        wanted = dict(ours.conditions)
+        if is_own:
+            wanted["variant"] = variants.baselines()[wanted["variant"]]
+        return all(other.conditions.get(n, v) == v for n, v in wanted.items() if n not in free)
+
+    def gain(ours: Sample, other: Sample) -> Estimate:
+        if check.metric.startswith("gain:"):  # already in percent
+            return samples.paired(ours, other, lambda a, b: a - b)
+        return samples.change(ours, other, 1 if check.measured.higher_is_better else -1)
+
+    subjects = check.select(source, check.subject)
+    return [
+        [gain(ours, other) for other in theirs if is_baseline(ours, other)] for ours in subjects
+    ]
+
+
+def _sizes(gains: list[Estimate]) -> list[Estimate]:
+    """Without their signs, so that one end of every interval is the far one."""
+    halves = (each.ci_high - each.mean for each in gains)
+    return [
+        Estimate(abs(each.mean), abs(each.mean) - half, abs(each.mean) + half, each.n)
+        for each, half in zip(gains, halves, strict=True)
+    ]
+
+
+def _of_gains(by_subject: list[list[Estimate]], check: Check, stated: Stated) -> Outcome:
+    gains = [gain for own in by_subject for gain in own]
+    sign = -1 if check.test in ("loss", "worse", "much-worse") else 1
+    judges: dict[str, Callable[[list[float]], Verdict]] = {
+        "gain": lambda each: verdicts.of_gain(each, stated.low, stated.high),
+        "better": verdicts.of_ordering,
+        "much-worse": lambda each: verdicts.of_ordering(each, verdicts.LOOSE),
+        "mostly-better": lambda each: verdicts.of_ordering([_median_lead(each, by_subject)]),
+        "similar": verdicts.of_likeness,
     }
-    is_loss = check.test in ("loss", "worse", "much-worse")
-    return judges[check.test](), span(losses, "% worse") if is_loss else span(gains, "% better")
+    judge = judges[{"loss": "gain", "worse": "better"}.get(check.test, check.test)]
+    verdict = verdicts.within_intervals(
+        lambda each: judge([sign * value for value in each]),
+        _sizes(gains) if check.test == "similar" else gains,
+    )
+    return Outcome(verdict, _gain_sentence(gains, check) + _rank_sentence(by_subject, check))
 
 
-def _of_values(source: Source, check: Check, stated: Stated) -> tuple[Verdict, str]:
-    values = _points(source, check, _filter(check.at, check.subject))["value"].tolist()
-    if check.test == "value":
-        low, high = stated.low * stated.scale, stated.high * stated.scale
-        verdict = verdicts.of_value(values, low, high, jain=check.metric == "jain_index")
-        return verdict, span([value / stated.scale for value in values])
-    limit, sign = float(check.baseline), 1 if check.test == "at-most" else -1
-    verdict = verdicts.of_limit([sign * (value - limit) for value in values], limit)
-    return verdict, f"{check.metric.rpartition(':')[2]} {span(values)}"
+def _gain_sentence(gains: list[Estimate], check: Check) -> str:
+    if check.metric.startswith("gain:"):
+        size = sentences.percents(gains, "larger", "smaller").replace("%", " points")
+        return f"The gain in {check.measured.label.lower()} is {size}."
+    return f"{check.measured.label} is {sentences.percents(gains, 'better', 'worse')}."
 
 
-def _of_curves(curves: list["pd.Series[float]"], test: str, stated: Stated) -> tuple[Verdict, str]:
-    if test == "peak":
-        best = [
-            curve[curve.index.to_series().between(stated.low, stated.high)].max()
-            for curve in curves
-        ]
-        shortfalls = [
-            100 * (1 - own / curve.max()) for own, curve in zip(best, curves, strict=True)
-        ]
-        peaks = span([float(curve.idxmax()) for curve in curves])
-        return verdicts.of_peak(shortfalls), f"peak at {peaks}"
-    if test == "flat":
-        spreads = [100 * (1 - curve.min() / curve.max()) for curve in curves]
-        return verdicts.of_likeness(spreads), span(spreads, "% spread")
-    sign = 1 if test == "rises" else -1
-    steps = [100 * sign * step for curve in curves for step in curve.pct_change().dropna()]
-    overall = [100 * (curve.iloc[-1] / curve.iloc[0] - 1) for curve in curves]
-    verdict = verdicts.of_trend(steps, [sign * change for change in overall])
-    return verdict, span(overall, "% end to end")
+def _rank_sentence(by_subject: list[list[Estimate]], check: Check) -> str:
+    """Where one variant is said to beat several."""
+    others = samples.filter_of(check.baseline).get("variant", ()) if "=" in check.baseline else ()
+    if not check.test.endswith("better") or len(others) < 2 or "|" in check.subject:
+        return ""
+    places = [1 + sum(gain.mean < -verdicts.MARGIN for gain in own) for own in by_subject]
+    shared = any(abs(gain.mean) <= verdicts.MARGIN for own in by_subject for gain in own)
+    return " " + sentences.ranks(places, 1 + max(map(len, by_subject)), shared=shared)
+
+
+def _median_lead(gains: list[float], by_subject: list[list[Estimate]]) -> float:
+    """Over the points, of the lead over the nearest of the others."""
+    rest = iter(gains)
+    return statistics.median_low(min(itertools.islice(rest, len(own))) for own in by_subject)
+
+
+def _of_trend(curves: list[list[Sample]], check: Check, _: Stated) -> Outcome:
+    sign = 1 if check.test == "rises" else -1
+    steps = [samples.change(b, a) for curve in curves for a, b in itertools.pairwise(curve)]
+    overall = [samples.change(curve[-1], curve[0]) for curve in curves]
+
+    def judge(changes: list[float]) -> Verdict:
+        signed = [sign * each for each in changes]
+        return verdicts.of_trend(signed[: len(steps)], signed[len(steps) :])
+
+    text = f"{check.measured.label} ends {sentences.percents(overall, 'higher', 'lower')}."
+    least = min(sign * each.mean for each in overall)
+    return Outcome(verdicts.within_intervals(judge, steps + overall), text, least)
+
+
+def _mean(sample: Sample) -> float:
+    return statistics.fmean(sample.by_seed.values())
+
+
+def _of_flatness(curves: list[list[Sample]], check: Check, _: Stated) -> Outcome:
+    dips = [samples.change(min(curve, key=_mean), max(curve, key=_mean)) for curve in curves]
+    size = sentences.percents(dips, "higher", "lower")
+    text = f"{check.measured.label} is {size} at its least than at its most."
+    return Outcome(verdicts.within_intervals(verdicts.of_likeness, _sizes(dips)), text)
+
+
+def _of_peak(curves: list[list[Sample]], check: Check, stated: Stated) -> Outcome:
+    shortfalls, peaks = [], []
+    rises: list[Estimate] = []
+    for curve in curves:
+        inside = (s for s in curve if stated.low <= s.conditions[check.baseline] <= stated.high)
+        claimed, best = max(inside, key=_mean), max(curve, key=_mean)
+        shortfalls.append(samples.change(claimed, best, -1))
+        rises += (samples.change(claimed, end) for end in (curve[0], curve[-1]))
+        peaks.append(best.conditions[check.baseline])
+
+    def judge(values: list[float]) -> Verdict:
+        return verdicts.of_peak(values[: len(curves)], values[len(curves) :])
+
+    where = " to ".join(dict.fromkeys(f"{end:g}" for end in (min(peaks), max(peaks))))
+    last = sentences.percents(rises[1::2], "above", "below")
+    text = f"The best setting is {where}. The published one is {last} the last."
+    return Outcome(verdicts.within_intervals(judge, shortfalls + rises), text)
+
+
+def _of_law(curves: list[list[Sample]], check: Check, stated: Stated) -> Outcome:
+    """The slope of a line through each seed's values, against the logarithm of the condition."""
+    is_power = check.test == "inverse-power"
+
+    def slope(curve: list[Sample], seed: int) -> float:
+        xs = [math.log2(each.conditions[check.baseline]) for each in curve]
+        ys = [-math.log2(each.at(seed)) if is_power else each.at(seed) for each in curve]
+        return statistics.linear_regression(xs, ys).slope
+
+    slopes = [
+        intervals.estimate([slope(c, seed) for seed in samples.shared_seeds(*c)]) for c in curves
+    ]
+    return of_value(slopes, check.metric, stated)
+
+
+_OF_CURVES = {
+    "rises": _of_trend,
+    "falls": _of_trend,
+    "flat": _of_flatness,
+    "peak": _of_peak,
+    "inverse-power": _of_law,
+    "per-doubling": _of_law,
+}

@@ -17,6 +17,18 @@ _METRICS = {
     "max_throughput": "goodput",
 }
 SCALES = {"percent": 0.01, "bytes/s": 8.0, "kb/s": 1e3}
+# The thesis's download times hold this much that no transfer takes; see docs/results/thesis.md.
+_OVERHEAD_SECONDS_PER_BYTE = 1e-6
+_THESIS_FILE_BYTES = 50e6
+
+
+def as_the_paper_times(table: pd.DataFrame, metric: str) -> pd.DataFrame:
+    """The rows of a metric. A download of the thesis's gets its overhead."""
+    rows = table[table["metric"] == metric]
+    if metric != "download_time" or not rows["study"].str.startswith("ftp-").any():
+        return rows
+    size = 1e6 * rows["file_mb"] if "file_mb" in rows else _THESIS_FILE_BYTES
+    return rows.assign(value=rows["value"] + _OVERHEAD_SECONDS_PER_BYTE * size)
 
 
 def _typed(text: str | None, ours: "pd.Series[float]") -> float | str:
@@ -42,25 +54,29 @@ def values(table: pd.DataFrame) -> pd.DataFrame:
     for row in rows.to_dict("records"):
         stated = dict(pair.split("=") for pair in row["conditions"].split(";"))
         stated["variant"] = row["variant"]
+        has_overhead = (row["paper"], row["metric"]) == ("adalr-thesis", "download_time")
         records.append(
             {
                 **{name: _typed(stated.get(name), table[name]) for name in tidy.conditions(table)},
                 "metric": _METRICS.get(row["metric"], row["metric"]),
                 "published": row["value"] * SCALES.get(row["unit"], 1.0),
                 "id": row["id"],
+                "overhead": _OVERHEAD_SECONDS_PER_BYTE * _THESIS_FILE_BYTES * has_overhead,
             }
         )
-    frame = pd.DataFrame(records, columns=[*tidy.conditions(table), "metric", "published", "id"])
+    frame = pd.DataFrame(
+        records, columns=[*tidy.conditions(table), "metric", "published", "id", "overhead"]
+    )
     # A condition that no row states would otherwise be numeric, and not merge with our text.
     texts = table[tidy.conditions(table)].select_dtypes(exclude="number")
     return frame.astype(texts.dtypes.to_dict())
 
 
 def beside(table: pd.DataFrame) -> pd.DataFrame:
-    """The summary rows that have a published value, with `published` and its `id` added."""
+    """The summary rows that have a published value, with `published`, `id` and `overhead`."""
     theirs = values(table)
     if theirs.empty:
-        return stats.summarize(table.iloc[:0]).assign(published=0.0, id="")
+        return stats.summarize(table.iloc[:0]).assign(published=0.0, id="", overhead=0.0)
     summary = stats.summarize(table[table["metric"].isin(theirs["metric"])])
     # Where no condition tells flows apart, a paper's number is about the whole run.
     flow_columns = set(tidy.conditions(table)) - set(tidy.conditions(tidy.whole_runs(table)))
@@ -78,7 +94,10 @@ def comparison(table: pd.DataFrame, names: tuple[str, ...] | None = None) -> pd.
         if names is not None and name not in names:
             continue
         for _, row in matched[matched["metric"] == name].iterrows():
-            theirs, ours = metric.scale * row["published"], metric.scale * row["mean"]
+            theirs, ours = (
+                metric.scale * (row["published"] - row["overhead"]),
+                metric.scale * row["mean"],
+            )
             point = {
                 metrics.condition_label(column): tables.condition_text(row[column])
                 for column in tidy.conditions(table)
@@ -86,6 +105,9 @@ def comparison(table: pd.DataFrame, names: tuple[str, ...] | None = None) -> pd.
             }
             share = round(ours / theirs - 1, 3) + 0.0  # no "-0.0%"
             difference = f"{tables.number(ours - theirs, theirs)} ({share:+.1%})"
-            numbers = {"Published": tables.number(theirs), "Ours": tables.cell(row, metric.scale)}
+            numbers = {"Published": tables.number(metric.scale * row["published"])}
+            if matched["overhead"].any():
+                numbers["Less its overhead"] = tables.number(theirs) if row["overhead"] else ""
+            numbers["Ours"] = tables.cell(row, metric.scale)
             rows.append({"Metric": metric.heading, **point, **numbers, "Difference": difference})
     return pd.DataFrame(rows).fillna("")

@@ -1,93 +1,129 @@
 """A computed verdict for each published value and claim."""
 
+import dataclasses
 import functools
-from collections import defaultdict
-from typing import Any
 
 import pandas as pd
 
-from sattcp import project
-from sattcp.analysis import tables
 from sattcp.errors import SattcpError
-from sattcp.papers import checks, published, verdicts
-from sattcp.papers.checks import Check, Source, Stated
+from sattcp.model.intervals import Estimate
+from sattcp.papers import checks, claims, controls, published, samples, sentences, verdicts
+from sattcp.papers.checks import Outcome, Source
+from sattcp.papers.claims import Row
 from sattcp.papers.verdicts import Verdict
 
 COLUMNS = ["id", "paper", "where", "study", "statement", "published", "ours", "verdict", "note"]
+COLUMNS += ["claim"]
+_UNJUDGED = {
+    "untested": Verdict.NOT_TESTED,
+    "untestable": Verdict.NOT_TESTED,
+    "cannot-fail": Verdict.NO_EVIDENCE,
+}
 
 
-def _read(name: str) -> list[dict[Any, Any]]:
-    table = pd.read_csv(project.PUBLISHED / name, dtype=str, keep_default_na=False)
-    return table.to_dict("records")
+class Judge:
+    """Holds rows against one set of results."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source = functools.cache(source)
+        self._matched = functools.cache(lambda study: published.beside(source(study).table))
+
+    def outcomes(self, row: Row) -> list[Outcome]:
+        if row.checks:
+            return [checks.outcome(self.source, check, row.stated) for check in row.checks]
+        matched = self._matched(row.study)
+        if (own := matched[matched["id"] == row.id]).empty:
+            raise SattcpError("the results have no value for this point")
+        found = own.iloc[0]
+        ours = Estimate(found["mean"], found["ci_low"], found["ci_high"], found["n"])
+        net = (found["published"] - found["overhead"]) / row.stated.scale
+        result = checks.of_value(
+            [ours], found["metric"], dataclasses.replace(row.stated, low=net, high=net)
+        )
+        less = f" The thesis's is {net:,.1f} s without its overhead." if found["overhead"] else ""
+        return [result._replace(sentence=result.sentence + less)]
+
+    def is_about_variant(self, row: Row) -> bool:
+        """About one that its paper proposes, alone or among others."""
+        named = {row.variant}
+        for check in row.checks:
+            chosen = samples.filter_of(check.at, check.subject)
+            named.update(
+                chosen.get("variant") or self.source(check.study).table["variant"].unique()
+            )
+        return bool(named & controls.STAND_INS.keys())
+
+
+def _passes_too(control: Judge, row: Row, ours: list[Outcome]) -> bool:
+    try:
+        plain = control.outcomes(row)
+    except controls.NoControlError:
+        return False
+    pairs = zip(ours, plain, strict=True)
+    if any(own.trend > other.trend + verdicts.MARGIN for own, other in pairs):
+        return False
+    could_pass = (Verdict.REPRODUCED, Verdict.INCONCLUSIVE)
+    return all(each.verdict in could_pass for each in plain)
+
+
+def _judged(row: Row, judge: Judge, control: Judge) -> tuple[Verdict, str, str, bool]:
+    """The verdict, our side, the note, and whether it is about the paper's variant."""
+    notes = list(dict.fromkeys(f"{check.note}." for check in row.checks if check.note))
+    if row.is_analytic:
+        return Verdict.NOT_TESTED, "", "The value of a formula, not of a simulation.", False
+    if row.checks and row.checks[0].test in _UNJUDGED:
+        return _UNJUDGED[row.checks[0].test], "", notes[0], False
+    try:
+        outcomes, is_about_variant = judge.outcomes(row), judge.is_about_variant(row)
+        verdict = verdicts.worst([each.verdict for each in outcomes])
+        deciding = dict.fromkeys(each.sentence for each in outcomes if each.verdict == verdict)
+        if (
+            is_about_variant
+            and verdict == Verdict.REPRODUCED
+            and _passes_too(control, row, outcomes)
+        ):
+            verdict, notes = (
+                Verdict.NO_EVIDENCE,
+                [*notes, "Plain TCP in the variant's place passes too."],
+            )
+    except SattcpError as error:
+        return Verdict.NOT_TESTED, "", str(error), False
+    return verdict, " ".join(list(deciding)[:3]), " ".join(notes), is_about_variant
 
 
 def compute(source: Source) -> pd.DataFrame:
     """A row for each row of values.csv and claims.csv. `testable` is false where none could be."""
-    by_id: dict[str, list[Check]] = defaultdict(list)
-    for row in _read("checks.csv"):
-        by_id[row["id"]].append(Check(**row))
-    source = functools.cache(source)
-    matched = functools.cache(lambda study: published.beside(source(study).table).set_index("id"))
-
+    judge = Judge(source)
+    control = Judge(functools.partial(controls.with_plain_tcp, judge.source))
     rows = []
-    for row in [*_read("values.csv"), *_read("claims.csv")]:
-        if "claim" in row:
-            row["statement"] = row["claim"]
-        else:
-            conditions = row["conditions"].replace(";", ", ")
-            row["statement"] = f"{row['metric']} of {row['variant']}: {conditions}"
-            row["low"] = row["high"] = row["value"]
-        low, high = (float(row[end] or "nan") for end in ("low", "high"))
-        stated = Stated(low, high, published.SCALES.get(row["unit"], 1.0))
-        own = by_id[row["id"]]
-        try:
-            if own:
-                verdict, ours, note = _by_checks(source, own, stated)
-            else:
-                verdict, ours, note = _by_match(matched(row["study"]), row["id"], stated)
-        except SattcpError as error:
-            verdict, ours, note = Verdict.NOT_TESTED, "", str(error)
-        row |= {"published": _published_text(row), "ours": ours, "verdict": verdict.value}
-        row |= {"note": note, "testable": all(check.test != "untestable" for check in own)}
-        rows.append(row)
-    return pd.DataFrame(rows)[[*COLUMNS, "testable"]]
+    for row in claims.rows():
+        verdict, ours, note, is_about_variant = _judged(row, judge, control)
+        theirs = sentences.stated(row.stated.low, row.stated.high, row.stated.unit)
+        is_testable = not (row.is_analytic or any(each.test == "untestable" for each in row.checks))
+        about = (row.id, row.paper, row.where, row.study, row.statement)
+        rows.append(
+            (*about, theirs, ours, verdict.value, note, row.claim, is_testable, is_about_variant)
+        )
+    return pd.DataFrame(rows, columns=[*COLUMNS, "testable", "about_variant"])
 
 
-def _by_checks(source: Source, own: list[Check], stated: Stated) -> tuple[Verdict, str, str]:
-    note = "; ".join(dict.fromkeys(check.note for check in own if check.note))
-    if own[0].test in ("untested", "untestable"):
-        return Verdict.NOT_TESTED, "", note
-    outcomes = [checks.evaluate(source, check, stated) for check in own]
-    verdict = verdicts.worst([each for each, _ in outcomes])
-    deciding = dict.fromkeys(text for each, text in outcomes if each == verdict)
-    return verdict, "; ".join(list(deciding)[:3]), note
-
-
-def _by_match(matched: pd.DataFrame, row_id: str, stated: Stated) -> tuple[Verdict, str, str]:
-    if row_id not in matched.index:
-        raise SattcpError("the results have no value for this point")
-    row = matched.loc[[row_id]].iloc[0]
-    theirs = row["published"]
-    verdict = verdicts.of_value([row["mean"]], theirs, theirs, jain=row["metric"] == "jain_index")
-    return verdict, tables.cell(row, 1 / stated.scale), ""
-
-
-def _published_text(row: dict[str, str]) -> str:
-    low, high, unit = row["low"], row["high"], row["unit"].replace("ratio", "")
-    if low == high:
-        return f"{low} {unit}".strip()
-    text = f"{low} to {high}" if low and high else f"up to {high}" if high else f"at least {low}"
-    return f"{text} {unit}".strip()
+def verdict_of(rows: pd.DataFrame) -> Verdict:
+    """Of the rows of one claim. Those about standard TCP cannot earn it for the variant."""
+    found = [Verdict(text) for text in rows["verdict"]]
+    if missed := [each for each in found if each in verdicts.MISSES]:
+        return verdicts.worst(missed)
+    deciding = [each for each, is_own in zip(found, rows["about_variant"], strict=True) if is_own]
+    return min(deciding or found, key=list(Verdict).index)
 
 
 def tally(card: pd.DataFrame) -> pd.DataFrame:
-    """The number of rows with each verdict, by paper."""
-    order = [verdict.value for verdict in Verdict]
-    counts = pd.crosstab(card["paper"], card["verdict"]).reindex(columns=order, fill_value=0)
+    """The number of claims with each verdict, by paper."""
+    groups = [rows for _, rows in card.groupby("claim", sort=False)]
+    papers = pd.Series([rows["paper"].iloc[0] for rows in groups], name="paper")
+    counts = pd.crosstab(papers, pd.Series([verdict_of(rows).value for rows in groups]))
+    counts = counts.reindex(columns=[verdict.value for verdict in Verdict], fill_value=0)
     counts.loc["all"] = counts.sum()
-    return (
-        counts.rename_axis(index="paper", columns=None).reset_index().rename(columns=str.capitalize)
-    )
+    return counts.rename_axis(columns=None).reset_index().rename(columns=str.capitalize)
 
 
 def tested_share(card: pd.DataFrame) -> float:

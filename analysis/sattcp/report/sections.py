@@ -53,7 +53,11 @@ def of(results: StudyResults) -> Section:
         tables.notes(table).splitlines()[len(tidy.caveats(table)) :],
         None
         if theirs.empty
-        else Table("Beside the published values", theirs, latex.table(theirs, theirs.shape[1] - 3)),
+        else Table(
+            "Beside the published values",
+            theirs,
+            latex.table(theirs, list(theirs).index("Published")),
+        ),
     )
 
 

@@ -11,7 +11,7 @@ from sattcp.model import flags, studies
 
 # Names that the tidy table, its summaries or its figures use for columns of their own.
 RESERVED = {"study", "seed", "flow", "time", "metric", "value", "unit", "sample_weight", "traffic"}
-RESERVED |= {"mean", "ci_low", "ci_high", "n", "runs", "published", "id", "unfinished"}
+RESERVED |= {"mean", "ci_low", "ci_high", "n", "runs", "published", "id", "overhead", "unfinished"}
 _PER_FLOW = "flow_"
 _SETTING = "_setting "
 _NO_SETTING = re.compile(

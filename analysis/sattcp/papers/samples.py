@@ -1,0 +1,88 @@
+"""The values that a check is about, seed by seed."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from sattcp.analysis import stats
+from sattcp.errors import SattcpError
+from sattcp.model import intervals, variants
+from sattcp.model.intervals import Estimate
+from sattcp.papers import published
+from sattcp.results import tidy
+from sattcp.results.study_results import StudyResults
+
+Source = Callable[[str], StudyResults]
+Filter = dict[str, list[str]]
+
+
+class Sample(NamedTuple):
+    conditions: dict[str, Any]
+    by_seed: dict[int, float]
+
+    def estimate(self) -> Estimate:
+        return intervals.estimate(list(self.by_seed.values()))
+
+    def at(self, seed: int) -> float:
+        """A point that was run once holds for every seed."""
+        return self.by_seed[seed] if len(self.by_seed) > 1 else next(iter(self.by_seed.values()))
+
+
+def filter_of(*texts: str) -> Filter:
+    pairs = (pair.split("=") for text in texts for pair in text.split(";") if pair)
+    return {name: values.split("|") for name, values in pairs}
+
+
+def shared_seeds(*samples: Sample) -> list[int]:
+    repeated = [set(each.by_seed) for each in samples if len(each.by_seed) > 1]
+    return sorted(set.intersection(*repeated)) if repeated else [0]
+
+
+def paired(ours: Sample, theirs: Sample, combine: Callable[[float, float], float]) -> Estimate:
+    return intervals.estimate(
+        [combine(ours.at(s), theirs.at(s)) for s in shared_seeds(ours, theirs)]
+    )
+
+
+def change(ours: Sample, theirs: Sample, sign: int = 1) -> Estimate:
+    """In percent."""
+    return paired(ours, theirs, lambda a, b: 100 * sign * (a / b - 1))
+
+
+def select(
+    source: Source, study: str, measure: str, chosen: Mapping[str, list[str]], along: str = ""
+) -> list[Sample]:
+    """Of each point that is chosen. `measure` is a metric, with any `series:` or `gain:`."""
+    chosen = dict(chosen)
+    results = source(study := chosen.pop("study", [study])[0])
+    kind, _, metric = measure.rpartition(":")
+    table = results.series if kind == "series" else results.table
+    if table is None:
+        raise SattcpError(f"{study} was run without --time-series")
+    rows = published.as_the_paper_times(table, metric)
+    whole = rows[rows["flow"].isna()]
+    by_flow = whole.empty or any(whole[name].isna().all() for name in (*chosen, along) if name)
+    rows = tidy.flow_groups(rows) if by_flow else whole
+    if kind == "gain":
+        rows = stats.paired_improvements(rows, variants.baselines())
+    for name, values in chosen.items():
+        numeric = pd.api.types.is_numeric_dtype(rows[name])
+        rows = rows[rows[name].isin([float(value) for value in values] if numeric else values)]
+    if rows.empty:
+        raise SattcpError(f"{study} has no {metric} at these points")
+    keys = [name for name in (*tidy.conditions(rows), "time") if name in rows]
+    keys = [name for name in keys if rows[name].notna().all()]
+    return [
+        Sample(dict(zip(keys, key, strict=True)), dict(zip(own["seed"], own["value"], strict=True)))
+        for key, own in rows.groupby(keys, sort=False)
+    ]
+
+
+def curves(samples: list[Sample], along: str) -> list[list[Sample]]:
+    """In rising order of one condition, for each value of the others."""
+    groups: dict[tuple[Any, ...], list[Sample]] = {}
+    for each in sorted(samples, key=lambda sample: sample.conditions[along]):
+        others = tuple(value for name, value in each.conditions.items() if name != along)
+        groups.setdefault(others, []).append(each)
+    return list(groups.values())
