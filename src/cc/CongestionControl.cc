@@ -4,6 +4,12 @@
 
 namespace sattcp {
 
+Needs CongestionControl::needs() const
+{
+    const bool all = isModelBased();
+    return {all, all, all, all, all, false};
+}
+
 void CongestionControl::increase(Flow& flow, const Ack& ack)
 {
     if (flow.inSlowStart())
@@ -25,12 +31,20 @@ void CongestionControl::onTimeout(Flow& flow, bool repeated)
     flow.cwnd = flow.smss;
 }
 
+void CongestionControl::onUndo(Flow& flow, const PriorWindows& prior)
+{
+    if (isModelBased())
+        return;
+    flow.cwnd = std::max(flow.cwnd, prior.cwnd);
+    flow.ssthresh = std::max(flow.ssthresh, prior.ssthresh);
+}
+
 void CongestionControl::onIdle(Flow& flow)
 {
     flow.cwnd = std::min(flow.cwnd, flow.initialWindow); // RFC 5681 §4.1
 }
 
-double CongestionControl::windowAfterPartialAck(const Flow& flow, double ackedBytes) const
+double RecoveryRules::windowAfterPartialAck(const Flow& flow, double ackedBytes) const
 {
     if (flow.usesSack)
         return flow.cwnd; // RFC 6675 never inflates cwnd, so there is nothing to deflate
@@ -47,7 +61,7 @@ double CongestionControl::usedWindow(const Flow& flow)
 {
     // FlightSize passes cwnd through limited transmit and through data sent during a recovery.
     // RFC 5681 leaves out the first (§3.2 step 2), and a second loss must lower ssthresh (§4.3).
-    return std::min(flow.flightSize, flow.cwnd);
+    return std::min(std::max(flow.flightSize, flow.validatedWindow), flow.cwnd);
 }
 
 void CongestionControl::resumeFrom(Flow& flow, double window)

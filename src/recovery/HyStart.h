@@ -1,21 +1,20 @@
 #pragma once
 
 #include <algorithm>
-#include <limits>
 
-#include "cc/CongestionControl.h"
+#include "recovery/StartUp.h"
 
 namespace sattcp {
 
 /// HyStart++ (RFC 9406 §4.2), with the constants of §4.3. It watches the first slow start for a
 /// rise in the RTT, slows it down, and ends it if the rise lasts.
-class HyStart {
+class HyStart : public StartUp {
   public:
-    /// L
-    static double segmentsPerAck(bool paced) { return paced ? MAX_WINDOW : 8; }
+    explicit HyStart(bool isPaced) : isPaced(isPaced) {}
 
-    /// After the law has grown cwnd from `before`. Ends slow start by setting ssthresh.
-    void onAck(Flow& flow, const Ack& ack, double before)
+    double segmentsPerAck() const override { return isPaced ? MAX_WINDOW : 8; } // L
+
+    void afterGrowth(Flow& flow, const Ack& ack, double before) override
     {
         if (isConservative())
             flow.cwnd = before + (flow.cwnd - before) / GROWTH_DIVISOR;
@@ -28,7 +27,7 @@ class HyStart {
             return;
         if (isConservative()) {
             if (roundMinRtt < baseline)
-                baseline = NONE; // the rise was jitter
+                baseline = NEVER; // the rise was jitter
         }
         else if (roundMinRtt >= lastRoundMinRtt + std::clamp(lastRoundMinRtt / 8, 0.004, 0.016)) {
             baseline = roundMinRtt;
@@ -37,25 +36,25 @@ class HyStart {
     }
 
   private:
-    static constexpr Seconds NONE = std::numeric_limits<Seconds>::infinity();
     static constexpr int SAMPLES_NEEDED = 8;
     static constexpr double GROWTH_DIVISOR = 4;
     static constexpr int CONSERVATIVE_ROUNDS = 5;
 
-    bool isConservative() const { return baseline != NONE; }
+    bool isConservative() const { return baseline != NEVER; }
 
     void startRound(Flow& flow)
     {
         lastRoundMinRtt = roundMinRtt;
-        roundMinRtt = NONE;
+        roundMinRtt = NEVER;
         samples = 0;
         if (isConservative() && ++conservativeRounds >= CONSERVATIVE_ROUNDS)
             flow.ssthresh = flow.cwnd;
     }
 
-    Seconds lastRoundMinRtt = NONE;
-    Seconds roundMinRtt = NONE;
-    Seconds baseline = NONE;
+    bool isPaced;
+    Seconds lastRoundMinRtt = NEVER;
+    Seconds roundMinRtt = NEVER;
+    Seconds baseline = NEVER;
     int samples = 0;
     int conservativeRounds = 0;
 };

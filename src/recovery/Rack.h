@@ -1,38 +1,35 @@
 #pragma once
 
-#include "recovery/Scoreboard.h"
-#include "recovery/SendLog.h"
+#include "recovery/LossDetector.h"
 
 namespace sattcp {
 
 /// RACK (RFC 8985 §6): a segment is lost if one that was sent after it has arrived, and its own ACK
-/// is overdue. Without D-SACK the reordering window does not grow.
-class Rack {
+/// is overdue.
+class Rack final : public LossDetector {
   public:
-    struct Losses {
-        Bytes bytes = 0;
-        std::optional<Seconds> lastRepairSentAt; ///< of the retransmissions among them
-    };
-
-    explicit Rack(int dupThresh) : dupThresh(dupThresh) {}
-
-    void recordSent(Range range, Seconds now, bool isRepair)
+    /// The flags say whether a lost repair starts a new recovery, within a fast one and after a
+    /// timeout.
+    Rack(int dupThresh, bool restartsFastRecovery, bool restartsAfterTimeout)
+        : LossDetector(Congestion::Cause::Rack), dupThresh(dupThresh),
+          restartsFastRecovery(restartsFastRecovery), restartsAfterTimeout(restartsAfterTimeout)
     {
-        inFlight.pushBack({range, now, isRepair});
     }
 
-    /// Before a segment that is not known to be lost is sent again.
-    void forget(Range range);
+    Bytes detect(Ledger& ledger, const AckNews& news) override;
+    bool callsForRecovery(Ledger& ledger, const AckNews& news) override;
+    bool onRecoveryStart(Ledger& ledger) override;
+    void onRecoveryEnd() override;
+    void onTimeout(Ledger& ledger) override;
+    void onUndo(Ledger& ledger) override;
+    void recordRepair(Scoreboard& board, Range range) override { board.recordRepaired(range); }
 
-    void onDelivered(const SentSegment& segment, const Flow& flow);
-
-    /// §6.2 step 5: after each ACK, and at deadline().
-    Losses detect(Scoreboard& board, const Flow& flow);
-
-    /// §6.3: after a timeout, whatever is overdue is lost.
-    void detectAfterTimeout(Scoreboard& board, const Flow& flow);
-
-    std::optional<Seconds> deadline() const { return recheckAt; }
+    void onSent(Range range, Seconds now, bool isRetransmission) override
+    {
+        inFlight.pushBack({range, now, isRetransmission});
+    }
+    void onDelivered(const SentSegment& segment, const Flow& flow) override;
+    void forget(Range range) override;
 
   private:
     struct Sent {
@@ -46,17 +43,28 @@ class Rack {
         }
     };
 
-    Losses expire(Scoreboard& board, const Flow& flow, const Sent& upTo);
-    Seconds reorderingWindow(const Scoreboard& board, const Flow& flow) const;
+    void widenWindow(const Ledger& ledger, const AckNews& news);
+    Bytes expire(Ledger& ledger, const Sent& upTo, bool isRecovering);
+    Seconds reorderingWindow(const Ledger& ledger, bool isRecovering) const;
 
     int dupThresh;
-    Ring<Sent> inFlight; ///< in the order of sending
+    bool restartsFastRecovery;
+    bool restartsAfterTimeout;
+
+    // Both are in the order of sending.
+    Ring<Sent> overtaken; ///< by one that has arrived, but not yet overdue
+    Ring<Sent> inFlight;
     Sent lastDelivered{{}, -1};
+    Sent lastOfThisAck{{}, -1};
     Seconds rtt = 0;
     Offset highestDelivered = 0;
     Offset highestBeforeThisAck = 0;
     bool reorderingSeen = false;
-    std::optional<Seconds> recheckAt;
+    bool repairWasLost = false; ///< one of the current recovery
+
+    int windowMultiplier = 1;
+    int recoveriesUntilReset = 0;
+    Offset dsackRoundEnd = 0;
 };
 
 } // namespace sattcp

@@ -12,6 +12,7 @@ struct RtoSettings {
     double rttGain = 0.125;          ///< alpha
     double deviationGain = 0.25;     ///< beta
     double deviationCoefficient = 4; ///< K
+    bool likeLinux = false;
 };
 
 /// RFC 6298.
@@ -21,7 +22,7 @@ class RtoEstimator {
     {
     }
 
-    void addSample(Seconds rtt);
+    void addSample(Seconds rtt, bool startsRound = false);
     void backOff();
     void noteHandshakeTimeout();
 
@@ -29,10 +30,14 @@ class RtoEstimator {
     Seconds smoothedRtt() const { return srtt; }
 
   private:
+    void addLikeLinux(Seconds rtt, bool startsRound);
+
     RtoSettings settings;
     Seconds rto;
     Seconds srtt = 0;
     Seconds rttvar = 0;
+    Seconds margin = 0;
+    Seconds marginOfRound = 0;
     bool hasSample = false;
 };
 

@@ -81,6 +81,13 @@ bool Scoreboard::forgetRenegedSacks()
     return true;
 }
 
+void Scoreboard::forgetLosses()
+{
+    lost = retransmitted = {highAck(), 0};
+    declared.clear();
+    declaredBytes = declaredEnd = 0;
+}
+
 void Scoreboard::markAllLost()
 {
     forgetRenegedSacks(); // otherwise §5.1 lets the SACK information stand

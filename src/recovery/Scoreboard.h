@@ -25,6 +25,7 @@ class Scoreboard {
     {
         return unsacked - lost.unsackedBelow + retransmitted.unsackedBelow - declaredBytes;
     }
+    Offset lostBelow() const { return lost.position; } ///< where losses are detected by position
     bool isHeadLost() const { return std::max(lost.position, declaredEnd) > highAck(); }
     bool isDelivered(Range range) const { return sacked.bytesMissingFrom(outstanding(range)) == 0; }
 
@@ -56,6 +57,9 @@ class Scoreboard {
 
     /// Forgets all SACKs, and returns true, if they cover HighACK: the receiver has reneged.
     bool forgetRenegedSacks();
+
+    /// After a recovery that was needless.
+    void forgetLosses();
 
     /// For a timeout (§5.1).
     void markAllLost();

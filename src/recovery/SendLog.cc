@@ -4,11 +4,19 @@
 
 namespace sattcp {
 
-void SendLog::recordRetransmitted(Range range, Seconds now, const DeliveryStamp& stamp)
+void SendLog::recordRetransmitted(Range range, Seconds now)
 {
-    for (auto i = indexOf(range.begin); i < entries.size() && entries[i].range.begin < range.end;
-         ++i)
-        entries[i] = {entries[i].range, now, stamp, true, entries[i].delivered};
+    forEach(range, [now](SentSegment& entry) {
+        entry = {entry.range, now, true, entry.delivered};
+    });
+}
+
+void SendLog::recordStamp(Range range, const DeliveryStamp& stamp)
+{
+    if (stamps.size() < entries.size())
+        stamps.pushBack(stamp);
+    else
+        forEach(range, [&](SentSegment& entry) { stamps[entries.indexOf(entry)] = stamp; });
 }
 
 std::optional<Seconds> SendLog::sendTimeOf(Offset position) const
@@ -30,6 +38,8 @@ std::optional<Seconds> SendLog::acknowledge(Offset cumulative)
         if (entry.range.end > cumulative)
             break;
         entries.popFront();
+        if (!stamps.empty())
+            stamps.popFront();
     }
     if (ambiguous || sentAt < 0)
         return std::nullopt;

@@ -13,33 +13,48 @@ struct DeliveryStamp {
     Seconds deliveredAt = 0;
     Seconds flightStartedAt = 0; ///< when the segment that was delivered last had been sent
     bool isLimited = false;
+    Bytes inFlight = 0;
+    Bytes lost = 0;
 };
 
 struct SentSegment {
     Range range;
     Seconds sentAt = 0; ///< the last time
-    DeliveryStamp stamp;
     bool retransmitted = false;
     bool delivered = false;
+    bool lost = false; ///< and the law has heard of it
 };
 
 /// When each outstanding segment was sent. For RTT samples it withholds the time of anything that
 /// was retransmitted: Karn's rule (RFC 6298 §3).
 class SendLog {
   public:
-    void recordSent(Range range, Seconds now, const DeliveryStamp& stamp = {})
+    void recordSent(Range range, Seconds now)
     {
         SentSegment& entry = entries.extend();
         entry.range.begin = range.begin;
         entry.range.end = range.end;
         entry.sentAt = now;
-        entry.stamp.delivered = stamp.delivered;
-        entry.stamp.deliveredAt = stamp.deliveredAt;
-        entry.stamp.flightStartedAt = stamp.flightStartedAt;
-        entry.stamp.isLimited = stamp.isLimited;
-        entry.retransmitted = entry.delivered = false;
+        entry.retransmitted = entry.delivered = entry.lost = false;
     }
-    void recordRetransmitted(Range range, Seconds now = 0, const DeliveryStamp& stamp = {});
+    void recordRetransmitted(Range range, Seconds now = 0);
+
+    /// After either of those, always or never. Stamps lie apart, as most senders need none.
+    void recordStamp(Range range, const DeliveryStamp& stamp);
+    const DeliveryStamp& stampOf(const SentSegment& segment) const
+    {
+        return stamps[entries.indexOf(segment)];
+    }
+
+    Seconds oldestSentAt() const { return entries.empty() ? 0 : entries.front().sentAt; }
+
+    /// Calls `visit` for each segment that overlaps `range`.
+    template <typename Callback> void forEach(Range range, Callback visit)
+    {
+        for (auto i = indexOf(range.begin);
+             i < entries.size() && entries[i].range.begin < range.end; ++i)
+            visit(entries[i]);
+    }
 
     std::optional<Seconds> sendTimeOf(Offset position) const;
 
@@ -63,6 +78,7 @@ class SendLog {
     std::size_t indexOf(Offset position) const;
 
     Ring<SentSegment> entries;
+    Ring<DeliveryStamp> stamps;
 };
 
 } // namespace sattcp

@@ -3,242 +3,229 @@
 #include <algorithm>
 #include <typeinfo>
 
+#include "cc/LinuxReno.h"
+#include "recovery/Growth.h"
+
 namespace sattcp {
 namespace {
 
-constexpr Seconds UNKNOWN = -1; // a time of sending, before any that is known
-
-} // namespace
-namespace {
-
-bool isStandard(const CongestionControl& law)
+bool isPlain(const CongestionControl& law)
 {
-    return typeid(law) == typeid(CongestionControl);
+    return typeid(law) == typeid(CongestionControl) || typeid(law) == typeid(LinuxReno);
 }
 
 } // namespace
 
-Sender::Sender(const SenderSettings& settings, std::unique_ptr<CongestionControl> law,
+Sender::Sender(const SenderSettings& settings, std::unique_ptr<CongestionControl> control,
                const Handshake& handshake)
-    : settings(settings), law(std::move(law)), estimator(settings.rto), pacer(settings.pacing),
-      modelBased(this->law->isModelBased()), hasStatelessLaw(isStandard(*this->law)),
-      lastSendAt(handshake.completedAt)
+    : law(std::move(control)), needs(law->needs()), hasPlainLaw(isPlain(*law)),
+      lastSendAt(handshake.completedAt), detector(LossDetector::of(settings, needs, *law)),
+      recovery(RecoveryWindow::of(settings, needs, *law)), startUp(StartUp::of(settings, needs)),
+      estimator(settings.rto), rtts(settings.rto.rttGain, settings.minRttWindow),
+      pacer(settings.pacing),
+      persist(settings.persistTimeout, settings.rto.maximum, settings.maxRetransmissions),
+      prober(*law), settings(settings)
 {
-    if (modelBased)
-        sampler.emplace();
-    if (settings.hyStart && !modelBased)
-        hyStart.emplace();
-    if (settings.prr && !modelBased)
-        prr.emplace();
-    if (settings.lossDetection == LossDetection::RackTlp && settings.sack)
-        rack.emplace(settings.dupThresh);
+    if (needs.rateSamples)
+        sampler = std::make_unique<RateSampler>();
+    if (settings.sack && (settings.dsack || settings.frto))
+        undo = std::make_unique<Undo>(settings.dsack, settings.frto);
+    if (handshake.savedPath != nullptr && !needs.ownStart)
+        resume = std::make_unique<CarefulResume>(settings.resume, *handshake.savedPath);
+    if (settings.likeLinux && !needs.ownWindow) {
+        windowUse = std::make_unique<WindowUse>();
+        windowUse->restart(handshake.completedAt);
+    }
+
+    Flow& flow = ledger.flow;
+    ledger.smss = settings.smss;
     flow.now = handshake.completedAt;
     flow.smss = static_cast<double>(settings.smss);
-    flow.initialWindow = static_cast<double>(settings.initialWindow);
+    flow.cwnd = flow.initialWindow = static_cast<double>(settings.initialWindow);
     flow.ssthresh = settings.initialSsthresh;
     flow.advertisedWindow = static_cast<double>(handshake.advertisedWindow);
     flow.usesSack = settings.sack;
     if (handshake.rtt) {
-        flow.cwnd = flow.initialWindow;
-        addRttSample(*handshake.rtt);
+        addRttSample(*handshake.rtt, *handshake.rtt, false);
     }
     else {
-        flow.cwnd = flow.smss; // RFC 5681 §3.1
         estimator.noteHandshakeTimeout();
+        if (!settings.likeLinux || handshake.timeouts > 1) // RFC 5681 §3.1, or RFC 6928 §2
+            flow.cwnd = flow.smss;
     }
-    this->law->onStart(flow);
+    law->onStart(flow);
     finishEvent();
 }
 
 Sender::AckResult Sender::onAck(const IncomingAck& incoming, Seconds now)
 {
+    Flow& flow = ledger.flow;
+    Scoreboard& board = ledger.board;
     flow.now = now;
-    if (absorbDummyAck(incoming) || incoming.cumulative < board.highAck())
+    if (const double before = flow.cwnd; prober.absorb(ledger, incoming)) {
+        recovery->moveTarget(flow.cwnd - before);
         return {};
-    unansweredProbes = 0;
+    }
+    if (incoming.cumulative < board.highAck())
+        return {};
+    persist.onAck();
     if (incoming.window == 0)
         consecutiveTimeouts = 0; // RFC 9293 §3.8.6.1: a peer that answers is not given up
+    if (incoming.cumulative == persist.probeEnd() && incoming.cumulative > board.highData())
+        board.recordSent(1); // the receiver has kept the byte of a window probe
+    finAcknowledged = finAcknowledged || incoming.cumulative > ledger.streamEnd;
 
-    bool isDuplicate = false;
-    Ack ack = absorb(incoming, isDuplicate);
-    if (ack.rtt)
-        addRttSample(*ack.rtt);
-    ack.lostBytes = static_cast<double>(detectLosses(isDuplicate));
+    AckNews news;
+    reader.read(ledger, incoming, news, [this](Range range) { noteDelivered(range); });
+    if (news.rtt)
+        addRttSample(*news.rtt, *news.oldestRtt, news.startsRound);
+    if (board.highAck() >= validatedEnd)
+        flow.validatedWindow = 0;
+    if (windowUse)
+        flow.cwndLimited = windowUse->isCwndLimit(flow);
+    detectLosses(news);
     if (sampler)
-        ack.delivery = sampler->take(flow.minRtt);
-    law->observe(flow, ack);
-    if (ack.ackedBytes > 0)
-        onNewAck(ack);
-    const bool isBare = ack.ackedBytes == 0 && incoming.isPure && incoming.sacks.size() == 0;
-    if (tailProbe.onAck(board.highAck(), isBare)) {
-        law->onLoss(flow);
-        flow.lossSeen = true;
-        law->onRecoveryEnd(flow);
-    }
-    const bool startedRecovery = (isDuplicate && onDuplicateAck()) || recoverFromKnownLoss();
+        news.delivery = sampler->take(flow.minRtt);
+    law->observe(flow, news);
+    if (startUp && startUp->isOver(flow))
+        startUp.reset();
+    if (startUp)
+        startUp->observe(ledger, news);
+    if (resume)
+        resume->onAck(ledger, news);
+
+    const bool isMarked = incoming.echoesCongestion && settings.ecn;
+    if (undo && isMarked)
+        undo->cancel();
+    if (const auto prior = undo ? undo->onAck(ledger, news) : std::nullopt)
+        undoCut(*prior, news);
+    if (news.ackedBytes > 0)
+        onNewAck(news, !isMarked); // RFC 3168 §6.1.2
+    else if (news.isDuplicate && flow.phase == Phase::FastRecovery)
+        recovery->onDuplicateAck(flow);
+    // Linux's timer waits as long as segments arrive that were sent before the head last was.
+    if (settings.likeLinux && news.ackedBytes == 0 && news.oldestRtt &&
+        now - *news.oldestRtt < ledger.log.oldestSentAt() - TIME_TOLERANCE)
+        restartRetransmissionTimer();
+
+    if (tailProbe.onAck(board.highAck(), incoming, news))
+        cutWithoutRecovery(Congestion::Cause::TailProbe);
+    const bool startedRecovery = recoverIfCalledFor(news);
+    if (isMarked && flow.phase == Phase::Open && ecn.isEchoNew(board.highAck()))
+        cutWithoutRecovery(Congestion::Cause::Ecn);
 
     if (!hasOutstanding())
-        retransmitAt.reset(); // RFC 6298 §5.2
-    if (rack && ack.deliveredBytes > 0)
-        scheduleTailProbe();
-    finishAck(ack);
-    return {ack.rtt, startedRecovery};
-}
-
-Ack Sender::absorb(const IncomingAck& incoming, bool& isDuplicate)
-{
-    if (incoming.cumulative == probeEnd && probeEnd > board.highData())
-        board.recordSent(1); // the receiver has kept the byte of a window probe
-    finAcknowledged = finAcknowledged || incoming.cumulative > streamEnd;
-
-    Ack ack;
-    ack.priorInFlight = static_cast<double>(inFlight());
-    const Offset cumulative = std::min(incoming.cumulative, streamEnd);
-    const Bytes acked = cumulative - board.highAck();
-    noteDelivered({board.highAck(), cumulative});
-    const Bytes firstReported = board.acknowledge(cumulative);
-    Seconds sentAt = acked > 0 ? log.acknowledge(cumulative).value_or(UNKNOWN) : UNKNOWN;
-    if (firstReported < acked)
-        sentAt = UNKNOWN; // the last of these bytes arrived earlier, behind a hole
-
-    Bytes delivered = 0;
-    const auto window = static_cast<double>(incoming.window);
-    if (settings.sack) {
-        sentAt = std::max(sentAt, absorbSacks(incoming.sacks, delivered));
-        isDuplicate = delivered > 0; // RFC 6675 §2
-        delivered += firstReported;
-    }
-    else {
-        isDuplicate = acked == 0 && incoming.isPure && board.flightSize() > 0 && window > 0 &&
-                      window == flow.advertisedWindow; // RFC 5681 §2
-        delivered = estimateDelivery(acked, isDuplicate);
-    }
-    flow.advertisedWindow = window;
-    flow.flightSize = static_cast<double>(board.flightSize());
-
-    ack.ackedBytes = static_cast<double>(acked);
-    ack.deliveredBytes = static_cast<double>(delivered);
-    if (sentAt != UNKNOWN)
-        ack.rtt = flow.now - sentAt;
-    else if (acked > 0)
-        ack.rtt = incoming.echoedRtt; // RFC 6298 §3: a timestamp removes the ambiguity
-    ack.startsRound = cumulative > roundEnd;
-    if (ack.startsRound)
-        roundEnd = board.highData();
-    return ack;
-}
-
-Seconds Sender::absorbSacks(const SackBlocks& sacks, Bytes& newlySacked)
-{
-    Seconds sentAt = UNKNOWN;
-    for (const Range& block : sacks) {
-        const Scoreboard::News news = board.sack(block);
-        newlySacked += news.bytes;
-        if (news.bytes > 0)
-            sentAt = std::max(sentAt, log.sendTimeOf(news.highest - 1).value_or(UNKNOWN));
-        noteDelivered({news.lowest, news.highest});
-    }
-    return sentAt;
+        retransmitAt = NEVER; // RFC 6298 §5.2
+    if (detector->goesByTime() && news.deliveredBytes > 0)
+        tailProbe.schedule(ledger, retransmitAt);
+    finishAck(news);
+    return {news.rtt, startedRecovery};
 }
 
 void Sender::noteDelivered(Range range)
 {
-    if (range.empty() || !(rack || sampler))
+    if (range.empty() || !(detector->goesByTime() || sampler || undo))
         return;
-    log.deliver(range, [this](const SentSegment& segment) {
-        if (rack)
-            rack->onDelivered(segment, flow);
+    ledger.log.deliver(range, [this](const SentSegment& segment) {
+        detector->onDelivered(segment, ledger.flow);
         if (sampler)
-            sampler->onDelivered(segment, flow.now);
+            sampler->onDelivered(segment, ledger.log.stampOf(segment), ledger.flow.now);
+        if (undo)
+            undo->onDelivered(segment, ledger.recoveryPoint);
     });
 }
 
-// RFC 6937 §3: without SACK a duplicate ACK stands for one segment, which is not counted again.
-Bytes Sender::estimateDelivery(Bytes acked, bool isDuplicate)
+// The timers must outlast the wait for an ACK, and a law wants the path's own delay.
+void Sender::addRttSample(Seconds newest, Seconds oldest, bool startsRound)
 {
-    if (isDuplicate) {
-        deliveredOnCredit += settings.smss;
-        return settings.smss;
-    }
-    const Bytes repaid = std::clamp<Bytes>(acked - settings.smss, 0, deliveredOnCredit);
-    deliveredOnCredit = std::min(deliveredOnCredit - repaid, board.flightSize());
-    return acked - repaid;
-}
-
-void Sender::addRttSample(Seconds rtt)
-{
-    estimator.addSample(rtt);
+    estimator.addSample(oldest, startsRound);
+    ledger.timerRtt = estimator.smoothedRtt();
     tailProbe.onRttSample();
-    flow.smoothedRtt = estimator.smoothedRtt();
-    flow.minRtt = flow.minRtt > 0 ? std::min(flow.minRtt, rtt) : rtt;
+    rtts.add(ledger.flow, newest);
 }
 
-// Returns true for the answer to a dummy, which says nothing about the data. A receiver that does
-// not know dummies answers with a duplicate ACK, which must not count as one.
-bool Sender::absorbDummyAck(const IncomingAck& incoming)
+void Sender::detectLosses(AckNews& news)
 {
-    if (incoming.answersDummy) {
-        peerKnowsDummies = true;
-        const double before = flow.cwnd;
-        law->onDummyAck(flow);
-        recoveryWindow += flow.cwnd - before;
-        return true;
+    news.lostBytes = static_cast<double>(detector->detect(ledger, news));
+    ledger.updateInFlight();
+    if (!ledger.newlyLost.empty())
+        reportLosses();
+}
+
+void Sender::reportLosses()
+{
+    const auto report = [this](SentSegment& segment) {
+        if (segment.lost || ledger.board.isDelivered(segment.range))
+            return;
+        segment.lost = true;
+        LostSegment lost{segment.range.begin, static_cast<double>(segment.range.size()),
+                         segment.sentAt};
+        if (sampler)
+            sampler->onLost(lost, ledger.log.stampOf(segment));
+        law->onSegmentLost(ledger.flow, lost);
+    };
+    if (!hasPlainLaw) {
+        for (const Range range : ledger.newlyLost)
+            ledger.log.forEach(range, report);
     }
-    if (peerKnowsDummies || unansweredDummies == 0 || !incoming.isPure ||
-        incoming.cumulative != board.highAck() ||
-        static_cast<double>(incoming.window) != flow.advertisedWindow)
-        return false;
-    const auto isKnown = [this](Range block) { return board.isDelivered(block); };
-    if (!std::all_of(incoming.sacks.begin(), incoming.sacks.end(), isKnown))
-        return false;
-    --unansweredDummies;
-    law->onDummyMisread(flow);
-    return true;
+    ledger.newlyLost.clear();
+}
+
+void Sender::onNewAck(const AckNews& news, bool mayGrow)
+{
+    const Phase phase = ledger.flow.phase;
+    ledger.duplicateAcks = 0;
+    consecutiveTimeouts = 0;
+    const bool recovered =
+        ledger.board.highAck() >= ledger.recoveryPoint ||
+        (phase == Phase::FastRecovery && !settings.sack && !law->hasRecoveryPoint());
+    if (phase == Phase::FastRecovery && !recovered) {
+        recovery->onPartialAck(ledger.flow, news);
+        // RFC 6582 §3.2 step 3: NewReno restarts the timer for its first partial ACK only.
+        if (!std::exchange(partialAckSeen, true) || settings.sack)
+            restartRetransmissionTimer();
+        headIsDue = false;
+        if (!settings.sack)
+            repairHead();
+        return;
+    }
+    if (phase != Phase::Open && recovered)
+        leaveRecovery();
+    if (mayGrow && phase != Phase::FastRecovery)
+        grow(news);
+    restartRetransmissionTimer(); // RFC 6298 §5.3
 }
 
 void Sender::grow(const Ack& ack)
 {
-    if (hyStart && (flow.lossSeen || !flow.inSlowStart()))
-        hyStart.reset();
-    flow.slowStartLimit = 1; // also after a timeout, whose ACKs may jump (RFC 3465 §2.3)
-    if (settings.byteCountingLimit > 0) {
-        flow.ackWeight = std::min(ack.ackedBytes, flow.cwnd) / flow.smss; // RFC 3465 §2.1
-        if (board.highAck() - static_cast<Bytes>(ack.ackedBytes) >= recoveryPoint)
-            flow.slowStartLimit = settings.byteCountingLimit;
-    }
-    else if (hyStart) {
-        flow.slowStartLimit = HyStart::segmentsPerAck(settings.pacing.enabled);
-    }
+    Flow& flow = ledger.flow;
+    if ((windowUse && !flow.cwndLimited) || (resume && resume->holdsWindow()))
+        return;
+    weighAck(ledger, ack, settings, startUp.get());
     const double before = flow.cwnd;
     law->increase(flow, ack);
-    if (hyStart)
-        hyStart->onAck(flow, ack, before);
+    if (startUp)
+        startUp->afterGrowth(flow, ack, before);
 }
 
 // What follows every change in what is known to be delivered or lost.
 void Sender::finishAck(const Ack& ack)
 {
-    flow.inFlight = static_cast<double>(inFlight());
-    if (prr && flow.phase == Phase::FastRecovery)
-        prr->onAck(flow, ack.deliveredBytes, recoveryWindow);
+    Flow& flow = ledger.flow;
+    ledger.updateInFlight();
+    if (flow.phase == Phase::FastRecovery)
+        recovery->update(flow, ack);
     if (sampler) {
         law->control(flow, ack);
-        recoveryWindow = flow.cwnd;
         if (flow.holdsBack)
-            sampler->markLimited(inFlight());
+            sampler->markLimited(ledger.inFlight());
     }
     finishEvent();
 }
 
-Bytes Sender::inFlight() const
-{
-    if (settings.sack || flow.phase == Phase::TimeoutRecovery)
-        return board.pipe();
-    return std::max<Bytes>(board.flightSize() - deliveredOnCredit, 0);
-}
-
 void Sender::finishEvent()
 {
+    Flow& flow = ledger.flow;
     flow.cwnd = std::clamp(flow.cwnd, flow.smss, MAX_WINDOW);
     const double window = std::min(law->flowControlWindow(flow), MAX_WINDOW);
     // No law may write into a closed window: the receiver is not reading.

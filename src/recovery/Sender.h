@@ -3,54 +3,19 @@
 #include <memory>
 #include <optional>
 
-#include "cc/CongestionControl.h"
-#include "recovery/HyStart.h"
-#include "recovery/Pacer.h"
-#include "recovery/Prr.h"
-#include "recovery/Rack.h"
+#include "recovery/DummyProber.h"
+#include "recovery/EcnResponse.h"
+#include "recovery/LossDetector.h"
+#include "recovery/PersistTimer.h"
 #include "recovery/RateSampler.h"
-#include "recovery/RtoEstimator.h"
-#include "recovery/Scoreboard.h"
-#include "recovery/SendLog.h"
+#include "recovery/RecoveryWindow.h"
+#include "recovery/RttHistory.h"
+#include "recovery/StartUp.h"
 #include "recovery/TailLossProbe.h"
+#include "recovery/Undo.h"
+#include "recovery/WindowUse.h"
 
 namespace sattcp {
-
-/// Without SACK, only the first is possible.
-enum class LossDetection : std::uint8_t { DupThresh, Fack, RackTlp };
-
-struct SenderSettings {
-    Bytes smss = 1460;
-    Bytes initialWindow = 4380;
-    double initialSsthresh = MAX_WINDOW;
-    bool sack = true;
-    bool limitedTransmit = true;
-    bool nagle = false;
-    int dupThresh = 3;
-    int maxRetransmissions = 15;
-    Seconds persistTimeout = 1;
-    RtoSettings rto;
-    PacingSettings pacing;
-    LossDetection lossDetection = LossDetection::DupThresh;
-    bool prr = false;
-    bool hyStart = false;
-    int byteCountingLimit = 0; ///< L of RFC 3465; 0 counts ACKs
-};
-
-struct Handshake {
-    Seconds completedAt = 0;
-    std::optional<Seconds> rtt; ///< absent if our SYN was retransmitted
-    Bytes advertisedWindow = 0;
-};
-
-struct IncomingAck {
-    Offset cumulative = 0; ///< the FIN counts as one byte after the data
-    Bytes window = 0;
-    bool isPure = true; ///< the segment has neither data nor a FIN
-    SackBlocks sacks;
-    std::optional<Seconds> echoedRtt; ///< from the timestamp option
-    bool answersDummy = false;
-};
 
 struct Transmission {
     enum class Kind : std::uint8_t { New, Retransmission, WindowProbe, Dummy };
@@ -58,12 +23,12 @@ struct Transmission {
     Range range;
     Kind kind = Kind::New;
     bool fin = false;
+    bool announcesCut = false; ///< CWR of RFC 3168
 };
 
-/// The sending half of a connection, and the one loss recovery under every variant: RFC 5681 with
-/// RFC 6582 or RFC 6675, RFC 6298, limited transmit, the persist timer, and the options in its
-/// settings. After each event its owner sends what next() gives until it gives nothing, then sets
-/// one timer to deadline().
+/// The sending half of a connection, under every variant. It orders the steps of its parts, which
+/// its settings and the law's needs choose. After each event its owner sends what next() gives
+/// until it gives nothing, then sets one timer to deadline().
 class Sender {
   public:
     struct AckResult {
@@ -75,7 +40,7 @@ class Sender {
     Sender(const SenderSettings& settings, std::unique_ptr<CongestionControl> law,
            const Handshake& handshake);
 
-    void write(Bytes count) { streamEnd += count; }
+    void write(Bytes count) { ledger.streamEnd += count; }
     void close() { closed = true; }
 
     /// `incoming.cumulative` must not pass highestAcceptableAck().
@@ -90,121 +55,94 @@ class Sender {
 
     /// The same as a plain number, which is cheaper to pass on.
     Seconds nextDeadline() const;
-    static constexpr Seconds NEVER = std::numeric_limits<Seconds>::infinity();
 
-    Offset acknowledgedData() const { return board.highAck(); }
-    Offset nextOffset() const { return board.highData() + (finSent ? 1 : 0); }
-    Offset highestAcceptableAck() const { return std::max(nextOffset(), probeEnd); }
+    Offset acknowledgedData() const { return ledger.board.highAck(); }
+    Offset nextOffset() const { return ledger.board.highData() + (finSent ? 1 : 0); }
+    Offset highestAcceptableAck() const { return std::max(nextOffset(), persist.probeEnd()); }
     bool isFinAcknowledged() const { return finAcknowledged; }
-    const Flow& state() const { return flow; }
+    const Flow& state() const { return ledger.flow; }
+    const CongestionControl& control() const { return *law; }
     Seconds rto() const { return estimator.timeout(); }
 
     /// Whether a data segment that repeats the last ACK and window can be kept from it. That is so
     /// at the receiving end of a download, and spares that end half its work.
     bool isDormant() const
     {
-        return hasStatelessLaw && board.highAck() == streamEnd && !closed && !waitsForPacer;
+        return hasPlainLaw && acknowledgedData() == ledger.streamEnd && !closed && !waitsForPacer;
     }
 
   private:
-    // Sender.cc: what an ACK tells.
-    Ack absorb(const IncomingAck& incoming, bool& isDuplicate);
-    Seconds absorbSacks(const SackBlocks& sacks, Bytes& newlySacked);
+    // Sender.cc: an ACK.
     void noteDelivered(Range range);
-    Bytes estimateDelivery(Bytes acked, bool isDuplicate);
-    void addRttSample(Seconds rtt);
-    bool absorbDummyAck(const IncomingAck& incoming);
+    void addRttSample(Seconds newest, Seconds oldest, bool startsRound);
+    void detectLosses(AckNews& news);
+    void reportLosses();
+    void onNewAck(const AckNews& news, bool mayGrow);
     void grow(const Ack& ack);
     void finishAck(const Ack& ack);
     void finishEvent();
-    Bytes inFlight() const;
-    bool hasOutstanding() const { return board.flightSize() > 0 || (finSent && !finAcknowledged); }
+    bool hasOutstanding() const
+    {
+        return ledger.board.flightSize() > 0 || (finSent && !finAcknowledged);
+    }
 
-    // SenderRecovery.cc: finding losses, and the phases.
-    Bytes detectLosses(bool sacksAreNew);
-    void onNewAck(const Ack& ack);
-    void onPartialAck(const Ack& ack);
-    bool onDuplicateAck();
-    bool recoverFromKnownLoss();
-    void enterFastRecovery();
-    void leaveFastRecovery();
-    bool isClassicReno() const { return !settings.sack && !law->hasRecoveryPoint(); }
-    bool inflatesWindow() const { return !settings.sack && !prr && !modelBased; }
-
-    // SenderTimers.cc
-    TimerResult onReorderingTimeout();
-    void onTailProbeTimeout();
+    // SenderPhases.cc: congestion, recoveries and timers.
+    void enter(Phase phase);
+    void cut(Congestion::Cause cause);
+    void cutWithoutRecovery(Congestion::Cause cause);
+    bool recoverIfCalledFor(const AckNews& news);
+    void repairHead();
+    void leaveRecovery();
+    void undoCut(const PriorWindows& prior, AckNews& news);
     TimerResult onRetransmissionTimeout();
-    TimerResult onPersistTimeout();
-    void scheduleTailProbe();
-    void updatePersistTimer();
-    void restartRetransmissionTimer() { retransmitAt = flow.now + estimator.timeout(); }
+    void restartRetransmissionTimer() { retransmitAt = ledger.flow.now + estimator.timeout(); }
 
     // SenderOutput.cc: what to send next.
     std::optional<Transmission> choose();
-    std::optional<Transmission> chooseLastResort();
     Transmission chooseTailProbe();
     std::optional<Transmission> chooseDummy();
     void recordSent(Transmission& transmission);
-    DeliveryStamp stamp();
     Range newSegment() const;
     double congestionRoom() const;
-    bool fitsFlowControl(Range range) const { return range.end <= board.highAck() + sendWindow; }
+    Offset windowEnd() const { return ledger.board.highAck() + sendWindow; }
     Transmission sendNew(Range range);
     Transmission retransmit(Range range);
     Transmission repair(Range range);
     void restartAfterIdle();
 
-    SenderSettings settings;
+    Ledger ledger;
     std::unique_ptr<CongestionControl> law;
-    Flow flow;
-    Scoreboard board;
-    SendLog log;
-    RtoEstimator estimator;
-    Pacer pacer;
-    bool waitsForPacer = false;
-
-    bool modelBased;
-    bool hasStatelessLaw; ///< RFC 5681's own, which measures nothing
-    std::optional<RateSampler> sampler;
-    std::optional<HyStart> hyStart; ///< until the first slow start ends
-    std::optional<Prr> prr;
-    std::optional<Rack> rack;
-    TailLossProbe tailProbe;
-    bool tailProbeIsDue = false;
-
-    Range lastSegment;
-    std::optional<Seconds> dummyAt;
-    long unansweredDummies = 0;
-    bool peerKnowsDummies = false;
-
-    Offset streamEnd = 0;
+    Needs needs;
+    bool hasPlainLaw; ///< one of our own that listens to no single segment
     bool closed = false;
     bool finSent = false;
     bool finAcknowledged = false;
-    Bytes sendWindow = 0; ///< the advertised window, as the law's hook leaves it
-    Offset roundEnd = 0;
-    Seconds lastSendAt = 0;
-
-    int dupAcks = 0;
-    Bytes deliveredOnCredit = 0; ///< without SACK: what duplicate ACKs have already reported
-    Offset recoveryPoint = -1;
-    Seconds recoveryStartedAt = 0;
-    bool repairWasLost = false; ///< one of the current recovery
-    Offset rescuePoint = 0;
-    double recoveryWindow = 0; ///< cwnd as the law set it, before inflation
+    bool waitsForPacer = false;
     bool partialAckSeen = false;
     bool headIsDue = false;
     int retransmissionsThisEvent = 0;
-
-    std::optional<Seconds> retransmitAt;
     int consecutiveTimeouts = 0;
+    Bytes sendWindow = 0;    ///< the advertised window, as the law's hook leaves it
+    Offset validatedEnd = 0; ///< Flow::validatedWindow holds until this is acknowledged
+    Seconds lastSendAt;
+    Seconds retransmitAt = NEVER;
 
-    std::optional<Seconds> probeAt;
-    Seconds probeInterval = 0;
-    int unansweredProbes = 0;
-    bool probeIsDue = false;
-    Offset probeEnd = 0;
+    AckReader reader;
+    std::unique_ptr<LossDetector> detector;
+    std::unique_ptr<RecoveryWindow> recovery;
+    std::unique_ptr<StartUp> startUp; ///< until it is over
+    std::unique_ptr<CarefulResume> resume;
+    std::unique_ptr<Undo> undo;
+    std::unique_ptr<RateSampler> sampler;
+    std::unique_ptr<WindowUse> windowUse;
+    RtoEstimator estimator;
+    RttHistory rtts;
+    Pacer pacer;
+    TailLossProbe tailProbe;
+    PersistTimer persist;
+    DummyProber prober;
+    EcnResponse ecn;
+    SenderSettings settings;
 };
 
 } // namespace sattcp

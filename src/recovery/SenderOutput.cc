@@ -7,66 +7,86 @@ namespace sattcp {
 
 std::optional<Transmission> Sender::next(Seconds now)
 {
+    Flow& flow = ledger.flow;
     flow.now = now;
-    if (probeIsDue) {
-        // The probe stays off the scoreboard: its loss says nothing about congestion.
-        probeIsDue = false;
-        probeEnd = board.highData() + 1;
-        return Transmission{{board.highData(), probeEnd}, Transmission::Kind::WindowProbe};
-    }
-    restartAfterIdle();
+    if (persist.hasProbe())
+        return Transmission{persist.takeProbe(ledger.board.highData()),
+                            Transmission::Kind::WindowProbe};
+    if (ledger.hasUnsentData() && !hasOutstanding())
+        restartAfterIdle();
+    if (resume)
+        resume->update(ledger);
     // The first repair of a loss never waits.
-    waitsForPacer = !headIsDue && !tailProbeIsDue && !pacer.allows(now);
+    waitsForPacer = !headIsDue && !tailProbe.hasProbe() && !pacer.allows(now);
     if (waitsForPacer)
         flow.cwndLimited = !newSegment().empty();
     auto transmission = waitsForPacer ? std::nullopt : choose();
     if (transmission)
         recordSent(*transmission);
-    else if (sampler && board.highData() == streamEnd && congestionRoom() > 0 &&
-             !board.nextLost(settings.smss))
-        sampler->markLimited(inFlight());
-    updatePersistTimer();
+    else if (sampler && !ledger.hasUnsentData() && congestionRoom() > 0 &&
+             !ledger.board.nextLost(ledger.smss))
+        sampler->markLimited(ledger.inFlight());
+    if (windowUse && (transmission || flow.cwndLimited))
+        windowUse->onAttempt(ledger, !transmission || congestionRoom() < flow.smss, rto());
+    persist.update(sendWindow == 0 && !hasOutstanding() && ledger.hasUnsentData(), now);
     if (!transmission)
-        return chooseDummy();
+        return hasPlainLaw ? std::nullopt : chooseDummy();
     return Transmission{{transmission->range.begin, transmission->range.end},
                         transmission->kind,
-                        transmission->fin};
+                        transmission->fin,
+                        transmission->announcesCut};
 }
 
 void Sender::recordSent(Transmission& transmission)
 {
+    Flow& flow = ledger.flow;
     const Range range = transmission.range;
-    if (settings.pacing.enabled || modelBased || law->wantsPacing(flow))
-        pacer.recordSent(flow, range.size());
-    if (prr)
-        prr->recordSent(range.size());
-    transmission.fin = closed && range.end == streamEnd;
+    const bool isNew = transmission.kind == Transmission::Kind::New;
+    ledger.updateInFlight();
+    if (sampler && !range.empty()) {
+        const bool startsFlight = isNew && ledger.board.flightSize() == range.size();
+        ledger.log.recordStamp(range, sampler->stampFor(flow.now, startsFlight, ledger.inFlight()));
+    }
+    if (!hasPlainLaw && !range.empty()) {
+        law->onSent(flow, {static_cast<double>(range.size()), !isNew});
+        prober.recordSent(range);
+    }
+    if (const double jumpRate = resume ? resume->pacingRate() : 0; jumpRate > 0)
+        pacer.recordSent(flow, range.size(), jumpRate);
+    else if (settings.pacing.enabled || needs.pacing || (!hasPlainLaw && law->wantsPacing(flow)))
+        pacer.recordSent(flow, range.size(), flow.pacingRate);
+    if (flow.phase == Phase::FastRecovery)
+        recovery->recordSent(range.size());
+    transmission.fin = closed && range.end == ledger.streamEnd;
+    transmission.announcesCut = settings.ecn && isNew && !range.empty() && ecn.takeCwr();
     finSent = finSent || transmission.fin;
     lastSendAt = flow.now;
-    lastSegment = range;
-    if (!retransmitAt)
+    if (retransmitAt == NEVER)
         restartRetransmissionTimer(); // RFC 6298 §5.1
-    if (rack) {
-        const bool isNew = transmission.kind == Transmission::Kind::New;
-        rack->recordSent(range, flow.now, !isNew);
-        if (!std::exchange(tailProbeIsDue, false) && isNew)
-            scheduleTailProbe();
+    if (detector->goesByTime()) {
+        detector->onSent(range, flow.now, !isNew);
+        if (!tailProbe.dismiss() && isNew)
+            tailProbe.schedule(ledger, retransmitAt);
     }
 }
 
 // NextSeg (RFC 6675 §4). Without SACK only a timeout marks data as lost, and rule 1 is go-back-N.
 std::optional<Transmission> Sender::choose()
 {
-    if (headIsDue) {
-        headIsDue = false;
-        const Range head = board.head(settings.smss);
-        return repair(rack ? board.nextLost(settings.smss).value_or(head) : head);
+    Flow& flow = ledger.flow;
+    const Scoreboard& board = ledger.board;
+    if (std::exchange(headIsDue, false)) {
+        const Range head = board.head(ledger.smss);
+        return repair(detector->goesByTime() ? board.nextLost(ledger.smss).value_or(head) : head);
     }
-    if (tailProbeIsDue)
+    if (tailProbe.hasProbe())
         return chooseTailProbe();
     const double room = congestionRoom();
-    if (flow.phase != Phase::Open) {
-        if (const auto lost = board.nextLost(settings.smss); lost && fitsFlowControl(*lost)) {
+    const Range fresh = newSegment();
+    if (undo && undo->wantsNewData() && fresh.empty() && board.highData() == ledger.recoveryPoint)
+        undo->lacksNewData();
+    if (flow.phase != Phase::Open && !(undo && undo->wantsNewData())) {
+        if (const auto lost = board.nextLost(ledger.smss); lost && lost->end <= windowEnd()) {
             flow.cwndLimited = room < flow.smss;
             if (flow.cwndLimited || retransmissionsThisEvent >= law->retransmissionBurstLimit())
                 return std::nullopt;
@@ -76,136 +96,105 @@ std::optional<Transmission> Sender::choose()
         }
     }
 
-    const Range fresh = newSegment();
     flow.cwndLimited = !fresh.empty() && room < static_cast<double>(fresh.size());
     if (flow.cwndLimited)
         return std::nullopt;
     if (!fresh.empty())
         return sendNew(fresh);
-    if (closed && !finSent && board.highData() == streamEnd)
-        return Transmission{{streamEnd, streamEnd}};
-    if (settings.sack && !rack && flow.phase == Phase::FastRecovery && room >= flow.smss)
-        return chooseLastResort();
+    if (closed && !finSent && !ledger.hasUnsentData())
+        return Transmission{{ledger.streamEnd, ledger.streamEnd}};
+    if (flow.phase != Phase::FastRecovery || room < flow.smss ||
+        retransmissionsThisEvent >= law->retransmissionBurstLimit())
+        return std::nullopt;
+    if (const auto resort = detector->lastResort(ledger, windowEnd()))
+        return resort->isRepair ? repair(resort->range) : retransmit(resort->range);
     return std::nullopt;
-}
-
-// NextSeg rules 3 and 4, which keep the ACK clock going when no new data can be sent.
-std::optional<Transmission> Sender::chooseLastResort()
-{
-    if (retransmissionsThisEvent >= law->retransmissionBurstLimit())
-        return std::nullopt;
-    if (const auto hole = board.nextHole(settings.smss); hole && fitsFlowControl(*hole))
-        return repair(*hole);
-    if (board.highAck() <= rescuePoint)
-        return std::nullopt;
-    const auto rescue = board.rescueSegment(settings.smss);
-    if (!rescue || !fitsFlowControl(*rescue))
-        return std::nullopt;
-    rescuePoint = recoveryPoint;
-    return retransmit(*rescue);
 }
 
 // RFC 8985 §7.3: a new segment, whatever cwnd says, or else the last one again.
 Transmission Sender::chooseTailProbe()
 {
+    const Scoreboard& board = ledger.board;
     const Range fresh = newSegment();
-    const Range last{std::max(board.highAck(), board.highData() - settings.smss), board.highData()};
-    if (fresh.empty() && rack)
-        rack->forget(last);
+    const Range last{std::max(board.highAck(), board.highData() - ledger.smss), board.highData()};
+    if (fresh.empty())
+        detector->forget(last);
     const Transmission probe = fresh.empty() ? retransmit(last) : sendNew(fresh);
     tailProbe.recordSent(board.highData(), fresh.empty());
     return probe;
 }
 
-// A dummy stays off the scoreboard. It is of use only while data waits for a wider window.
 std::optional<Transmission> Sender::chooseDummy()
 {
-    dummyAt.reset();
-    if (hasStatelessLaw)
+    const std::optional<Range> original = prober.next(ledger, lastSendAt);
+    if (!original)
         return std::nullopt;
-    const auto gap = law->dummyGap();
-    if (!gap || lastSegment.empty() || (board.highData() == streamEnd && flow.phase == Phase::Open))
-        return std::nullopt;
-    if (flow.now < lastSendAt + *gap - TIME_TOLERANCE) {
-        dummyAt = lastSendAt + *gap;
-        return std::nullopt;
-    }
-    law->onDummySent();
-    ++unansweredDummies;
-    lastSendAt = flow.now;
-    return Transmission{lastSegment, Transmission::Kind::Dummy};
+    lastSendAt = ledger.flow.now;
+    return Transmission{*original, Transmission::Kind::Dummy};
 }
 
 Range Sender::newSegment() const
 {
-    const Offset begin = board.highData();
-    const Range segment{begin, std::min(begin + settings.smss, streamEnd)};
-    const bool ackExpected = board.flightSize() > 0;
+    const Offset begin = ledger.board.highData();
+    const Range segment{begin, std::min(begin + ledger.smss, ledger.streamEnd)};
+    const bool ackExpected = ledger.board.flightSize() > 0;
     // RFC 9293 §3.8.6.2.1: no runt to fill the window while an ACK may yet widen it.
-    if (!fitsFlowControl(segment))
+    if (segment.end > windowEnd())
         return {begin, ackExpected ? begin : begin + sendWindow};
-    if (settings.nagle && ackExpected && !closed && segment.size() < settings.smss)
+    if (settings.nagle && ackExpected && !closed && segment.size() < ledger.smss)
         return {begin, begin};
     return segment;
 }
 
 double Sender::congestionRoom() const
 {
-    if (prr && flow.phase == Phase::FastRecovery)
-        return prr->room();
-    if (rack || modelBased)
-        return flow.cwnd - static_cast<double>(inFlight());
-    const bool limitedTransmit =
-        settings.limitedTransmit && flow.phase == Phase::Open && dupAcks > 0;
-    const bool countsPipe =
-        flow.phase == Phase::TimeoutRecovery ||
-        (settings.sack && (flow.phase == Phase::FastRecovery || limitedTransmit));
-    if (countsPipe)
-        return flow.cwnd - static_cast<double>(board.pipe());
-    const double allowance = limitedTransmit ? std::min(dupAcks, 2) * flow.smss : 0; // RFC 3042 §2
-    return flow.cwnd + allowance - flow.flightSize;
+    const Flow& flow = ledger.flow;
+    if (flow.phase == Phase::FastRecovery && !(resume && resume->isRetreating()))
+        return recovery->room(flow);
+    const int duplicates = settings.limitedTransmit ? ledger.duplicateAcks : 0;
+    if (flow.phase != Phase::Open || detector->goesByTime() || needs.ownWindow ||
+        (settings.sack && duplicates > 0))
+        return flow.cwnd - static_cast<double>(ledger.inFlight());
+    return flow.cwnd + std::min(duplicates, 2) * flow.smss - flow.flightSize; // RFC 3042 §2
 }
 
 Transmission Sender::sendNew(Range range)
 {
-    const DeliveryStamp progress = stamp();
-    board.recordSent(range.size());
-    log.recordSent(range, flow.now, progress);
-    if (range.begin < probeEnd)
-        log.recordRetransmitted(range, flow.now, progress);
-    flow.flightSize = static_cast<double>(board.flightSize());
+    Flow& flow = ledger.flow;
+    ledger.board.recordSent(range.size());
+    ledger.log.recordSent(range, flow.now);
+    if (range.begin < persist.probeEnd())
+        ledger.log.recordRetransmitted(range, flow.now);
+    flow.flightSize = static_cast<double>(ledger.board.flightSize());
     return {range};
 }
 
 Transmission Sender::retransmit(Range range)
 {
-    log.recordRetransmitted(range, flow.now, stamp());
+    ledger.log.recordRetransmitted(range, ledger.flow.now);
+    if (undo)
+        undo->recordRetransmitted(range, ledger.flow);
     ++retransmissionsThisEvent;
     return {range, Transmission::Kind::Retransmission};
 }
 
 Transmission Sender::repair(Range range)
 {
-    if (rack)
-        board.recordRepaired(range);
-    else
-        board.recordRetransmitted(range);
+    detector->recordRepair(ledger.board, range);
     return retransmit(range);
-}
-
-DeliveryStamp Sender::stamp()
-{
-    return sampler ? sampler->stampFor(flow.now, board.flightSize() == 0) : DeliveryStamp{};
 }
 
 void Sender::restartAfterIdle()
 {
-    if (board.highData() == streamEnd || hasOutstanding())
+    Flow& flow = ledger.flow;
+    const Seconds pause = flow.now - lastSendAt;
+    if (needs.everyPause && sampler ? !sampler->isLimited() : pause <= rto())
         return;
-    if (sampler ? sampler->isLimited() : flow.now - lastSendAt > estimator.timeout()) {
-        law->onIdle(flow);
-        lastSendAt = flow.now;
-    }
+    const double window = flow.cwnd;
+    law->onIdle(flow);
+    if (windowUse)
+        windowUse->afterIdle(flow, window, pause / rto());
+    lastSendAt = flow.now;
 }
 
 } // namespace sattcp

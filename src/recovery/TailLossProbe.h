@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
-#include "recovery/Range.h"
+#include "recovery/AckReader.h"
 
 namespace sattcp {
 
@@ -11,26 +12,37 @@ namespace sattcp {
 class TailLossProbe {
   public:
     /// §7.2
-    void schedule(const Flow& flow, Seconds timeoutAt)
+    void schedule(const Ledger& ledger, Seconds timeoutAt)
     {
+        const Flow& flow = ledger.flow;
+        dueAt = NEVER;
+        if (timeoutAt == NEVER || flow.phase != Phase::Open || flow.flightSize == 0 ||
+            ledger.board.sackedBytes() > 0)
+            return;
         Seconds wait = 1;
-        if (flow.smoothedRtt > 0)
-            wait = 2 * flow.smoothedRtt + (flow.flightSize <= flow.smss ? MAX_ACK_DELAY : 0);
+        if (ledger.timerRtt > 0)
+            wait = 2 * ledger.timerRtt + (flow.flightSize <= flow.smss ? MAX_ACK_DELAY : 0);
         dueAt = std::min(flow.now + wait, timeoutAt);
     }
 
-    void cancel() { dueAt.reset(); }
-    std::optional<Seconds> deadline() const { return dueAt; }
+    Seconds deadline() const { return dueAt; }
 
     /// §7.1: a recovery or a timeout has taken over.
     void reset()
     {
-        dueAt.reset();
+        dueAt = NEVER;
         probeEnd.reset();
     }
 
     /// §7.3
-    bool mayProbe() const { return !probeEnd && hasNewRtt; }
+    void expire()
+    {
+        dueAt = NEVER;
+        isDue = !probeEnd && hasNewRtt;
+    }
+    bool hasProbe() const { return isDue; }
+    /// Returns whether one was due.
+    bool dismiss() { return std::exchange(isDue, false); }
     void onRttSample() { hasNewRtt = true; }
 
     void recordSent(Offset highData, bool isRetransmission)
@@ -41,12 +53,15 @@ class TailLossProbe {
     }
 
     /// §7.4.2. Returns true if the probe has repaired a loss, which the law is then to hear of.
-    bool onAck(Offset cumulative, bool isBareDuplicate)
+    bool onAck(Offset cumulative, const IncomingAck& incoming, const AckNews& news)
     {
         if (!probeEnd || cumulative < *probeEnd)
             return false;
-        const bool repaired = wasRetransmission && cumulative > *probeEnd;
-        if (!wasRetransmission || repaired || isBareDuplicate)
+        const bool isBareDuplicate =
+            news.ackedBytes == 0 && incoming.isPure && incoming.sacks.size() == 0;
+        const bool wasNeedless = !wasRetransmission || isBareDuplicate;
+        const bool repaired = !wasNeedless && cumulative > *probeEnd;
+        if (wasNeedless || repaired)
             probeEnd.reset();
         return repaired;
     }
@@ -54,7 +69,8 @@ class TailLossProbe {
   private:
     static constexpr Seconds MAX_ACK_DELAY = 0.2;
 
-    std::optional<Seconds> dueAt;
+    Seconds dueAt = NEVER;
+    bool isDue = false;
     std::optional<Offset> probeEnd;
     bool wasRetransmission = false;
     bool hasNewRtt = true;

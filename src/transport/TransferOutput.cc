@@ -29,7 +29,7 @@ void Transfer::sendData(Time now)
     probe.report(Signal::FlightSize, engine->state().flightSize);
 
     // Nearly every ACK moves the deadline back. The timer stays, and is set again when it fires.
-    if (const Seconds deadline = engine->nextDeadline(); deadline < Sender::NEVER) {
+    if (const Seconds deadline = engine->nextDeadline(); deadline < NEVER) {
         const Time due = std::max(Time::fromSeconds(deadline), now);
         if (!senderTimerAt || due < *senderTimerAt) {
             senderTimerAt = due;

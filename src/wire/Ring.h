@@ -20,12 +20,21 @@ template <typename Item> class Ring {
     const Item& front() const { return (*this)[0]; }
     Item& back() { return byNumber(last - 1); }
 
+    std::size_t indexOf(const Item& item) const { return (&item - items.data() - first) & mask; }
+
     /// An item's number stays the same for as long as it is in the queue.
     std::size_t frontNumber() const { return first; }
     std::size_t backNumber() const { return last - 1; }
     Item& byNumber(std::size_t number) { return items[number & mask]; }
 
     void pushBack(Item item) { extend() = std::move(item); }
+
+    void pushFront(Item item)
+    {
+        if (size() == mask + 1)
+            grow();
+        byNumber(--first) = std::move(item);
+    }
 
     /// A new last item, with old content. To fill it field by field spares a copy, whose wide loads
     /// would wait for the narrow stores before them.

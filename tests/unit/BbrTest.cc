@@ -130,12 +130,12 @@ TEST(RateSampler, TakesTheSlowerOfSendingAndAcknowledging)
 {
     for (const Seconds ackGap : {0.001, 0.1, 0.2}) {
         RateSampler sampler;
-        std::deque<SentSegment> flight;
+        std::deque<std::pair<SentSegment, DeliveryStamp>> flight;
         const auto send = [&](Seconds now) {
-            flight.push_back({{0, 1000}, now, sampler.stampFor(now, flight.empty())});
+            flight.push_back({{{0, 1000}, now}, sampler.stampFor(now, flight.empty())});
         };
         const auto deliver = [&](Seconds now) {
-            sampler.onDelivered(flight.front(), now);
+            sampler.onDelivered(flight.front().first, flight.front().second, now);
             flight.pop_front();
             return sampler.take(0).value_or(RateSample{}).rate;
         };

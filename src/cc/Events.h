@@ -1,0 +1,67 @@
+#pragma once
+
+#include <optional>
+
+#include "cc/Flow.h"
+
+namespace sattcp {
+
+/// draft-cheng-iccrg-delivery-rate-estimation-00, for the last-sent segment that an ACK reports.
+struct RateSample {
+    double rate = 0;            ///< in bytes per second; 0 if the interval was too short to trust
+    double delivered = 0;       ///< by the connection so far
+    double deliveredAtSend = 0; ///< the same, when the segment was sent
+    bool isLimited = false;     ///< by the sender, so the path may be faster
+    double inFlightAtSend = 0;  ///< with the segment itself
+    double lostSinceSend = 0;
+};
+
+struct Ack {
+    double ackedBytes = 0;      ///< advance of the cumulative ACK
+    double deliveredBytes = 0;  ///< newly known to have arrived, in order or not
+    std::optional<Seconds> rtt; ///< absent where Karn's rule forbids a sample
+    bool startsRound = false;   ///< the first ACK for data sent since the last round started
+    double lostBytes = 0;       ///< newly taken for lost
+    double priorInFlight = 0;
+    std::optional<RateSample> delivery = std::nullopt; ///< for a law that needs rate samples
+};
+
+struct Sending {
+    double bytes = 0;
+    bool isRetransmission = false;
+};
+
+struct LostSegment {
+    Bytes offset = 0; ///< of its first byte in the stream
+    double bytes = 0;
+    Seconds sentAt = 0;
+
+    // For a law that needs rate samples: as in RateSample. The lost bytes include its own.
+    double inFlightAtSend = 0;
+    double lostSinceSend = 0;
+    bool isLimited = false;
+};
+
+struct Congestion {
+    enum class Cause : std::uint8_t { Duplicates, Rack, TailProbe, Ecn };
+
+    Cause cause = Cause::Duplicates;
+};
+
+/// The windows as they were before a cut that has proved needless.
+struct PriorWindows {
+    double cwnd = 0;
+    double ssthresh = 0;
+};
+
+/// Takes a law's own state for the time series, where `name` becomes law_NAME.
+class StateSink {
+  public:
+    /// `name` has only lower-case letters, digits and underscores. `unit` is such as "B" or "s".
+    virtual void add(const char *name, double value, const char *unit = "") = 0;
+
+  protected:
+    ~StateSink() = default;
+};
+
+} // namespace sattcp

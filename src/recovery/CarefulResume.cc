@@ -1,0 +1,110 @@
+#include "recovery/CarefulResume.h"
+
+#include <algorithm>
+
+namespace sattcp {
+
+void CarefulResume::onAck(Ledger& ledger, const Ack& ack)
+{
+    Flow& flow = ledger.flow;
+    observe(flow, ack);
+    if (initialEnd == 0 && ack.ackedBytes > 0)
+        initialEnd = ledger.board.highData();
+    pipeSize += ack.deliveredBytes;
+    if (ledger.board.highAck() < unvalidated.end)
+        return;
+    if (stage == Stage::SafeRetreat) // §3.5
+        flow.ssthresh = std::max(pipeSize / 2, 2 * flow.smss);
+    if (stage == Stage::SafeRetreat || stage == Stage::Validating)
+        stage = Stage::Normal;
+}
+
+// §3.1 and §4.1: what a round trip without a queue delivers, so no overshoot counts. Neither does
+// a round that fell short for want of data, or that is only on its way up.
+void CarefulResume::observe(const Flow& flow, const Ack& ack)
+{
+    if (ack.startsRound) {
+        const Seconds length = std::max(flow.now - roundStart, flow.minRtt);
+        const double window = length > 0 ? roundBytes * flow.minRtt / length : 0;
+        const bool isStale = flow.now - saved.savedAt > settings.lifetime;
+        const bool counts = (roundWasLimited && !flow.inSlowStart()) ||
+                            window > (saved.isTaken || isStale ? mostObserved : saved.window);
+        if (counts && window >= 4 * flow.initialWindow && stage == Stage::Normal) {
+            saved = {window, flow.minRtt, flow.now, false};
+            mostObserved = std::max(mostObserved, window);
+        }
+        roundStart = flow.now;
+        roundBytes = 0;
+        roundWasLimited = true;
+    }
+    roundBytes += ack.deliveredBytes;
+    roundWasLimited = roundWasLimited && flow.cwndLimited;
+}
+
+void CarefulResume::update(Ledger& ledger)
+{
+    const Flow& flow = ledger.flow;
+    const Scoreboard& board = ledger.board;
+    if (stage == Stage::Reconnaissance && initialEnd > 0 && board.highAck() >= initialEnd &&
+        static_cast<double>(ledger.streamEnd - board.highAck()) > flow.cwnd)
+        jump(ledger);
+    if (stage == Stage::Unvalidated &&
+        (flow.cwnd - flow.flightSize < flow.smss || board.highAck() > unvalidated.begin ||
+         flow.now - jumpedAt > flow.smoothedRtt)) // §3.3
+        validate(ledger);
+}
+
+// §3.2, §3.3 and §4.2.1
+void CarefulResume::jump(Ledger& ledger)
+{
+    Flow& flow = ledger.flow;
+    const double window = std::min(saved.window / 2, settings.maxJump);
+    const bool isSamePath = flow.minRtt > saved.rtt / 2 && flow.minRtt <= 10 * saved.rtt;
+    stage = Stage::Normal;
+    if (window <= flow.cwnd || saved.isTaken || !isSamePath ||
+        flow.now - saved.savedAt > settings.lifetime)
+        return;
+    stage = Stage::Unvalidated;
+    saved.isTaken = true;
+    pipeSize = flow.flightSize;
+    unvalidated = {ledger.board.highData(), ledger.board.highData()};
+    jumpedAt = flow.now;
+    jumpRate = window / flow.smoothedRtt;
+    flow.cwnd = window;
+}
+
+// §3.3
+void CarefulResume::validate(Ledger& ledger)
+{
+    Flow& flow = ledger.flow;
+    unvalidated.end = ledger.board.highData();
+    const bool wasUnused = flow.flightSize < flow.initialWindow || flow.flightSize <= pipeSize;
+    flow.cwnd = wasUnused ? std::max(pipeSize, flow.initialWindow) : flow.flightSize;
+    stage = wasUnused ? Stage::Normal : Stage::Validating;
+}
+
+// §3.5
+void CarefulResume::onCongestion(Ledger& ledger)
+{
+    Flow& flow = ledger.flow;
+    if (stage == Stage::Unvalidated)
+        unvalidated.end = ledger.board.highData();
+    if (stage == Stage::Unvalidated || stage == Stage::Validating) {
+        stage = Stage::SafeRetreat;
+        saved = {};
+        flow.cwnd = std::min(flow.cwnd, std::max(pipeSize / 2, 2 * flow.smss));
+    }
+    else if (stage == Stage::Reconnaissance) {
+        stage = Stage::Normal;
+    }
+}
+
+// §3.6
+void CarefulResume::onTimeout()
+{
+    if (stage == Stage::Unvalidated || stage == Stage::Validating)
+        saved = {};
+    stage = Stage::Normal;
+}
+
+} // namespace sattcp

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "recovery/Ledger.h"
+
+namespace sattcp {
+
+struct ResumeSettings {
+    bool enabled = false;
+    Seconds lifetime = 3600;
+    double maxJump = MAX_WINDOW;
+};
+
+/// What a host remembers of the path to one peer.
+struct SavedPath {
+    double window = 0; ///< 0 is nothing
+    Seconds rtt = 0;
+    Seconds savedAt = 0;
+    bool isTaken = false; ///< by one connection, until that saves its own
+};
+
+/// Careful Resume (draft-ietf-tsvwg-careful-resume-24 §3). After its first round trip a connection
+/// jumps to half the window that an earlier one has used, and retreats if that meets congestion.
+class CarefulResume {
+  public:
+    CarefulResume(const ResumeSettings& settings, SavedPath& saved)
+        : settings(settings), saved(saved)
+    {
+    }
+
+    /// Every ACK, before the law grows cwnd.
+    void onAck(Ledger& ledger, const Ack& ack);
+    /// Before each attempt to send.
+    void update(Ledger& ledger);
+    /// After the law has answered it.
+    void onCongestion(Ledger& ledger);
+    void onTimeout();
+
+    bool holdsWindow() const { return stage == Stage::Unvalidated || isRetreating(); }
+    bool isRetreating() const { return stage == Stage::SafeRetreat; }
+    /// In bytes per second, or 0 for no demand.
+    double pacingRate() const { return stage == Stage::Unvalidated ? jumpRate : 0; }
+
+  private:
+    enum class Stage : std::uint8_t {
+        Reconnaissance,
+        Unvalidated,
+        Validating,
+        SafeRetreat,
+        Normal
+    };
+
+    void observe(const Flow& flow, const Ack& ack);
+    void jump(Ledger& ledger);
+    void validate(Ledger& ledger);
+
+    ResumeSettings settings;
+    SavedPath& saved;
+    Stage stage = Stage::Reconnaissance;
+    Offset initialEnd = 0;
+    Range unvalidated;
+    Seconds jumpedAt = 0;
+    double jumpRate = 0;
+    double pipeSize = 0;
+
+    Seconds roundStart = 0;
+    double roundBytes = 0;
+    bool roundWasLimited = false; ///< by cwnd
+    double mostObserved = 0;
+};
+
+} // namespace sattcp

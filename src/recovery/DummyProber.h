@@ -1,0 +1,65 @@
+#pragma once
+
+#include "recovery/AckReader.h"
+
+namespace sattcp {
+
+/// Sends the dummy segments that a law owes, and knows their answers. They stay off the scoreboard.
+class DummyProber {
+  public:
+    explicit DummyProber(DummyRules& rules) : rules(rules) {}
+
+    /// Returns true for the answer to a dummy, which says nothing about the data. A receiver that
+    /// does not know dummies answers with a duplicate ACK, which must not count as one.
+    bool absorb(Ledger& ledger, const IncomingAck& incoming)
+    {
+        if (incoming.answersDummy) {
+            peerKnowsDummies = true;
+            rules.onDummyAck(ledger.flow);
+            return true;
+        }
+        if (unanswered == 0 || peerKnowsDummies || !tellsNothing(ledger, incoming))
+            return false;
+        --unanswered;
+        rules.onDummyMisread(ledger.flow);
+        return true;
+    }
+
+    void recordSent(Range segment) { lastSegment = segment; }
+
+    /// The bytes to copy, if a dummy is due. It is of use only while data waits for a wider window.
+    std::optional<Range> next(const Ledger& ledger, Seconds lastSendAt)
+    {
+        dueAt = NEVER;
+        const auto gap = rules.dummyGap();
+        if (!gap || lastSegment.empty() ||
+            (!ledger.hasUnsentData() && ledger.flow.phase == Phase::Open))
+            return std::nullopt;
+        if (ledger.flow.now < lastSendAt + *gap - TIME_TOLERANCE) {
+            dueAt = lastSendAt + *gap;
+            return std::nullopt;
+        }
+        rules.onDummySent();
+        ++unanswered;
+        return lastSegment;
+    }
+
+    Seconds deadline() const { return dueAt; }
+
+  private:
+    static bool tellsNothing(const Ledger& ledger, const IncomingAck& incoming)
+    {
+        const auto isKnown = [&](Range block) { return ledger.board.isDelivered(block); };
+        return incoming.isPure && incoming.cumulative == ledger.board.highAck() &&
+               static_cast<double>(incoming.window) == ledger.flow.advertisedWindow &&
+               std::all_of(incoming.sacks.begin(), incoming.sacks.end(), isKnown);
+    }
+
+    DummyRules& rules;
+    Range lastSegment;
+    Seconds dueAt = NEVER;
+    long unanswered = 0;
+    bool peerKnowsDummies = false;
+};
+
+} // namespace sattcp

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <vector>
+
+#include "recovery/Scoreboard.h"
+#include "recovery/SendLog.h"
+
+namespace sattcp {
+
+/// What a sender knows of its stream. Its parts share this, and nothing else.
+struct Ledger {
+    Flow flow;
+    Scoreboard board;
+    SendLog log;
+    Bytes smss = 0;
+    Offset streamEnd = 0;
+    Offset recoveryPoint = -1;
+    Seconds recoveryStartedAt = 0;
+    Seconds timerRtt = 0; ///< SRTT of RFC 6298, which includes the wait for an ACK
+    int duplicateAcks = 0;
+    Bytes deliveredOnCredit = 0;  ///< without SACK: what duplicate ACKs have already reported
+    std::vector<Range> newlyLost; ///< until the law has heard of it; it may hold delivered bytes
+
+    Bytes inFlight() const
+    {
+        if (flow.usesSack || flow.phase == Phase::TimeoutRecovery)
+            return board.pipe();
+        return std::max<Bytes>(board.flightSize() - deliveredOnCredit, 0);
+    }
+
+    void updateInFlight() { flow.inFlight = static_cast<double>(inFlight()); }
+    bool hasUnsentData() const { return board.highData() < streamEnd; }
+};
+
+} // namespace sattcp

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "cc/Flow.h"
+#include "cc/WindowedFilter.h"
+
+namespace sattcp {
+
+/// The smoothed and the least RTT that a law sees, from the last-sent segment of each ACK.
+class RttHistory {
+  public:
+    RttHistory(double gain, Seconds window) : gain(gain), ticksPerSecond(TICKS / window) {}
+
+    void add(Flow& flow, Seconds rtt)
+    {
+        flow.smoothedRtt = hasSample ? flow.smoothedRtt + gain * (rtt - flow.smoothedRtt) : rtt;
+        hasSample = true;
+        least.add(rtt, static_cast<long>(flow.now * ticksPerSecond), TICKS);
+        flow.minRtt = least.best();
+    }
+
+  private:
+    static constexpr long TICKS = 30;
+
+    double gain;
+    double ticksPerSecond;
+    bool hasSample = false;
+    WindowedMin least;
+};
+
+} // namespace sattcp

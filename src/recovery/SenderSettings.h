@@ -1,0 +1,46 @@
+#pragma once
+
+#include "recovery/CarefulResume.h"
+#include "recovery/Pacer.h"
+#include "recovery/RtoEstimator.h"
+
+namespace sattcp {
+
+/// Without SACK, only the first is possible.
+enum class LossDetection : std::uint8_t { DupThresh, Fack, RackTlp };
+
+/// SatTcp.ned describes each.
+struct SenderSettings {
+    Bytes smss = 1460;
+    Bytes initialWindow = 4380;
+    double initialSsthresh = MAX_WINDOW;
+    bool sack = true;
+    bool limitedTransmit = true;
+    bool nagle = false;
+    int dupThresh = 3;
+    int maxRetransmissions = 15;
+    Seconds persistTimeout = 1;
+    RtoSettings rto;
+    PacingSettings pacing;
+    LossDetection lossDetection = LossDetection::DupThresh;
+    bool prr = false;
+    bool hyStart = false;
+    int byteCountingLimit = 0; ///< L of RFC 3465; 0 counts ACKs
+    Seconds minRttWindow = 300;
+    bool search = false;
+    ResumeSettings resume;
+    bool dsack = false;
+    bool frto = false;
+    bool ecn = false;
+    bool likeLinux = false;
+};
+
+struct Handshake {
+    Seconds completedAt = 0;
+    std::optional<Seconds> rtt; ///< absent if our SYN was retransmitted
+    Bytes advertisedWindow = 0;
+    int timeouts = 0;
+    SavedPath *savedPath = nullptr; ///< for Careful Resume; it outlives the sender
+};
+
+} // namespace sattcp
