@@ -13,6 +13,10 @@ simple FileClient extends Client like IApp
         requestSize = default(100B);
         int fileSize @unit(B) = default(50MB); // up to 10^15 B
         double duration @unit(s) = default(0s); // if positive, the file has no end and the client stops after this time
+        // It then fetches the file again this often, each time over a new connection. The times are
+        // those of the last.
+        int reconnects = default(0);
+        double reconnectDelay @unit(s) = default(1s);
         double readInterval @unit(s) = default(0s); // with TCP's useDataNotification, data waits this long to be read
         bool halfCloses = default(false); // close after the request; the download then ends at the server's FIN
         @signal[lastByteTime](type=simtime_t); // from the SYN

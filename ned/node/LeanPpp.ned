@@ -25,6 +25,8 @@ simple LeanPpp like ILeanPpp
         bool lowPriorityQueue = default(true); // Peach's dummy segments wait behind all others
         bool servesAcksFirst = default(false); // pure ACKs go ahead of data (RFC 3449 section 5.4.2)
         bool filtersAcks = default(false); // an ACK takes the place of a waiting one that it covers (section 5.2.1)
+        // An ECN-capable packet that has to wait behind this many is marked; -1 marks none.
+        int markingThreshold = default(packetCapacity < 0 ? -1 : int(packetCapacity / 2));
         // The path of an interface that gets each SYN and SYN-ACK at once, outside the link. This
         // stands for two proxies that have agreed on their options beforehand.
         string synPeer = default("");

@@ -12,8 +12,8 @@ import inet.transportlayer.tcp.Tcp;
 // **.tcp.tcpAlgorithmClass = "TcpAdalr"    # or: **.tcp.variant = "adalr-sack"
 // </pre>
 //
-// The parameters of ~Tcp keep their meaning, with defaults that suit a long path. ECN is not
-// implemented. Statistics are those of ~SatTcpConnection.
+// The parameters of ~Tcp keep their meaning, with defaults that suit a long path.
+// Statistics are those of ~SatTcpConnection.
 //
 simple SatTcp extends Tcp
 {
@@ -38,11 +38,15 @@ simple SatTcp extends Tcp
         @variant[scalable](class=TcpScalable; label="Scalable"; summary="Multiplicative increase");
         @variant[veno](class=TcpVeno; label="Veno"; summary="Backs off less when the queue is short");
         @variant[reno](class=TcpReno; label="Reno"; summary="RFC 5681; the same as sack unless SACK is off");
-        @variant[bbr](class=TcpBbr; label="BBR"; summary="Version 1: paces at its estimate of the bottleneck");
+        @variant[bbr](class=TcpBbr; label="BBR"; modelBased=true; summary="Version 1: paces at its estimate of the bottleneck");
+        @variant[bbr3](class=TcpBbr3; label="BBRv3"; modelBased=true; summary="Version 3: also bounds its flight by losses");
         @variant[peach](class=TcpPeach; label="Peach"; summary="Probes with low-priority dummy segments");
 
         string variant = default("sack"); // a name from the list; used if tcpAlgorithmClass is empty
         tcpAlgorithmClass = default(""); // a registered subclass of SatTcpAlgorithm
+
+        // As Linux 6.12, at this end: its engine, its receiver, and its rules for each law that it has.
+        bool likeLinux = default(false);
 
         mss = default(1460);
         advertisedWindow = default(windowScalingSupport ? 0x3fffffff : 65535);
@@ -51,7 +55,7 @@ simple SatTcp extends Tcp
         limitedTransmitEnabled = default(true);
         nagleEnabled = default(false);
         increasedIWEnabled = default(true);
-        int initialWindow = default(0); // in segments; 0 takes RFC 5681's, or 2 without increasedIWEnabled
+        int initialWindow = default(likeLinux ? 10 : 0); // in segments; 0 takes RFC 5681's, or 2 without increasedIWEnabled
         int initialSequenceNumber = default(-1); // -1 takes it from the clock
         double knownRtt @unit(s) = default(0s); // if positive, it takes the place of the handshake's RTT sample
 
@@ -60,14 +64,15 @@ simple SatTcp extends Tcp
         int maxAckSegments = default(2); // an ACK is sent for at least every this many segments
 
         double rtoInitial @unit(s) = default(1s); // also for the SYN
-        double rtoMin @unit(s) = default(1s);
-        double rtoMax @unit(s) = default(60s);
+        double rtoMin @unit(s) = default(likeLinux ? 200ms : 1s);
+        double rtoMax @unit(s) = default(likeLinux ? 120s : 60s);
         // G of RFC 6298: the least margin of the RTO over the smoothed RTT. The default outlasts a
         // delayed ACK. Timers are not rounded to it.
         double timerGranularity @unit(s) = default(250ms);
         double rttGain = default(0.125); // alpha
         double rttDeviationGain = default(0.25); // beta
         double rttDeviationCoefficient = default(4); // K
+        double minRttWindow @unit(s) = default(300s); // the least RTT forgets samples this old
         int retransmissionLimit = default(15); // a segment is resent by this many timeouts; the next gives up
         double persistTimeout @unit(s) = default(1s); // until the first window probe; doubles up to rtoMax
 
@@ -78,9 +83,15 @@ simple SatTcp extends Tcp
 
         // Options of the engine, for any variant; docs/engine.md explains them.
         bool useHyStart = default(false); // HyStart++, RFC 9406
-        bool usePrr = default(false); // proportional rate reduction, RFC 6937
-        bool useRackTlp = default(false); // RFC 8985; needs SACK
+        bool usePrr = default(likeLinux); // proportional rate reduction: RFC 6937, or with likeLinux RFC 9937
+        bool useRackTlp = default(likeLinux && !useFack); // RFC 8985; needs SACK; a model-based law always has it
         bool useFack = default(false); // forward acknowledgment; needs SACK
+        bool useDsack = default(likeLinux); // RFC 2883, and undo by RFC 3708; set it at both ends
+        bool useFrto = default(likeLinux); // RFC 5682 section 3, with undo; needs SACK
+        bool useSearch = default(false); // SEARCH ends slow start
+        bool useCarefulResume = default(false);
+        double resumeLifetime @unit(s) = default(3600s); // of what it has saved
+        int resumeMaxJump @unit(B) = default(1GiB);
         int byteCountingLimit = default(0); // L of RFC 3465, 1 or 2; 0 counts ACKs
         bool quickAcksInSlowStart = default(false); // ACKs are delayed only after slow start; set it at both ends
 
@@ -121,25 +132,25 @@ simple SatTcp extends Tcp
         double proactiveRttTolerance @unit(s) = default(0s); // a change up to this is neither
 
         double cubicScale = default(0.4); // C, in segments per second cubed
-        double cubicBeta = default(0.7);
+        double cubicBeta = default(likeLinux ? 717 / 1024 : 0.7);
         bool cubicFastConvergence = default(true);
 
         double hyblaReferenceRtt @unit(s) = default(25ms);
         bool hyblaPacing = default(true);
 
-        double westwoodFilterGain = default(0.1); // the weight of a new bandwidth sample
+        double westwoodFilterGain = default(likeLinux ? 0.125 : 0.1); // the weight of a new bandwidth sample
         double westwoodMinInterval @unit(s) = default(50ms); // between samples, where the RTT is shorter
 
-        double vegasAlpha = default(1);
-        double vegasBeta = default(3);
+        double vegasAlpha = default(likeLinux ? 2 : 1);
+        double vegasBeta = default(likeLinux ? 4 : 3);
         double vegasGamma = default(1);
         bool vegasAlternatesInSlowStart = default(true); // grow in every other round only
 
         double bicLowWindow = default(14);
-        double bicMaxIncrement = default(32); // Smax, per round trip
-        double bicMinIncrement = default(0.01); // Smin
-        double bicDecrease = default(0.125); // beta
-        double bicSearchDivisor = default(2); // a round trip covers the distance to the last maximum over this
+        double bicMaxIncrement = default(likeLinux ? 16 : 32); // Smax, per round trip
+        double bicMinIncrement = default(likeLinux ? 0.2 : 0.01); // Smin
+        double bicDecrease = default(likeLinux ? 205 / 1024 : 0.125); // beta
+        double bicSearchDivisor = default(likeLinux ? 4 : 2); // a round trip covers the distance to the last maximum over this
         bool bicFastConvergence = default(true);
 
         double highspeedLowWindow = default(38);
@@ -161,6 +172,11 @@ simple SatTcp extends Tcp
         int bbrBandwidthRounds = default(10); // the window of the bandwidth filter
         double bbrProbeRttInterval @unit(s) = default(10s);
         double bbrProbeRttDuration @unit(s) = default(200ms);
+
+        double bbr3LossThreshold = default(0.02); // the share of a round that probing may lose
+        double bbr3Beta = default(0.7);
+        double bbr3Headroom = default(0.15);
+        double bbr3ProbeRttInterval @unit(s) = default(5s);
 
         double peachMaxStartWindow = default(1000); // Sudden Start probes for the receive window, up to this
 }

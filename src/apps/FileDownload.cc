@@ -21,7 +21,8 @@ class FileDownload final : public Requester {
         }
         else {
             size = static_cast<Bytes>(parameters.within("fileSize", 1, ENDLESS));
-            probe.report(Signal::PlannedBytes, size);
+            reconnects = parameters.intWithin("reconnects", 0, 1000);
+            probe.report(Signal::PlannedBytes, size * (reconnects + 1));
         }
     }
 
@@ -61,6 +62,12 @@ class FileDownload final : public Requester {
     void onClosed(SocketId socket) override
     {
         const bool finished = exchangeOn(socket).received == size;
+        if (finished && reconnects > 0) {
+            --reconnects;
+            const Time pause = Time::fromSeconds(parameters.within("reconnectDelay", 0));
+            sockets.setTimer(START, sockets.now() + pause);
+            return;
+        }
         if (finished) // thesis §7.4.1: opening and closing the connection count
             probe.report(Signal::DownloadTime, secondsSinceOpening(socket));
         endFlow(finished);
@@ -69,7 +76,8 @@ class FileDownload final : public Requester {
   protected:
     void onReply(SocketId socket) override
     {
-        probe.report(Signal::LastByteTime, secondsSinceOpening(socket));
+        if (reconnects == 0)
+            probe.report(Signal::LastByteTime, secondsSinceOpening(socket));
     }
 
   private:
@@ -79,6 +87,7 @@ class FileDownload final : public Requester {
     Bytes size = ENDLESS;
     Time readInterval;
     SocketId connection = -1;
+    int reconnects = 0; ///< still to come
     bool wasEstablished = false;
     bool isReadDue = false;
 };

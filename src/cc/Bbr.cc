@@ -9,6 +9,7 @@ namespace {
 constexpr double HIGH_GAIN = 2 / M_LN2; // §4.3.2.1
 constexpr double MIN_PIPE_SEGMENTS = 4; // §4.2.3.3
 constexpr int CYCLE_LENGTH = 8;
+constexpr double LINUX_MARGIN = 0.99;
 
 // §4.2.2. Segments leave one by one here, so the quantum only widens the window.
 double sendQuantum(const Flow& flow)
@@ -26,19 +27,43 @@ void Bbr::onStart(Flow& flow)
     if (flow.smoothedRtt > 0)
         propagationRtt = flow.smoothedRtt;
     rttStamp = flow.now;
-    flow.pacingRate = HIGH_GAIN * flow.initialWindow / propagationRtt.value_or(0.001); // §4.2.1
+    aggregation.restart(flow.now);
+    startPacing(flow);
+}
+
+// §4.2.1. Its guess of 1 ms must not outlast the first sample, as the rate only rises in Startup.
+void Bbr::startPacing(Flow& flow)
+{
+    hasPacedByRtt = flow.smoothedRtt > 0;
+    flow.pacingRate = (settings.likeLinux ? LINUX_MARGIN : 1) * HIGH_GAIN * flow.initialWindow /
+                      (hasPacedByRtt ? flow.smoothedRtt : 0.001);
 }
 
 void Bbr::control(Flow& flow, const Ack& ack)
 {
+    if (!hasPacedByRtt)
+        startPacing(flow);
     const bool startsRound = ack.delivery && updateBandwidth(*ack.delivery);
+    if (settings.likeLinux)
+        followPath(flow, ack, startsRound);
     if (startsRound && !ack.delivery->isLimited)
         checkFullPipe();
     advanceMode(flow, ack);
     updateRtt(flow, ack, startsRound);
     setPacingRate(flow, pacingGain());
+    if (settings.likeLinux && ack.deliveredBytes == 0)
+        return;
     followRecovery(flow, ack, startsRound);
     setWindow(flow, ack);
+}
+
+void Bbr::followPath(const Flow& flow, const Ack& ack, bool startsRound)
+{
+    if (startsRound && mode == Mode::ProbeBandwidth && policer.expires())
+        enterProbeBandwidth(flow.now);
+    policer.onAck(flow.now, ack, startsRound);
+    if (ack.deliveredBytes > 0) // the larger of two spans of five rounds
+        aggregation.onAck(flow, ack.deliveredBytes, bandwidth(), round / 5, 2);
 }
 
 // §4.1.1. Returns whether the sample starts a round.
@@ -50,14 +75,8 @@ bool Bbr::updateBandwidth(const RateSample& sample)
         nextRoundAt = delivered;
         ++round;
     }
-    if (sample.rate > 0 && (!sample.isLimited || sample.rate >= bandwidth())) {
-        while (!peaks.empty() && peaks.front().round <= round - settings.bandwidthRounds)
-            peaks.pop_front();
-        while (!peaks.empty() && peaks.back().rate <= sample.rate)
-            peaks.pop_back();
-        if (peaks.empty() || peaks.back().round < round)
-            peaks.push_back({round, sample.rate});
-    }
+    if (sample.rate > 0 && (!sample.isLimited || sample.rate >= peaks.best()))
+        peaks.add(sample.rate, round, settings.bandwidthRounds + (settings.likeLinux ? 1 : 0));
     return startsRound;
 }
 
@@ -109,7 +128,8 @@ void Bbr::enterProbeBandwidth(Seconds now)
 void Bbr::updateRtt(Flow& flow, const Ack& ack, bool startsRound)
 {
     const bool expired = flow.now > rttStamp + settings.probeRttInterval;
-    if (ack.rtt && (expired || *ack.rtt <= propagationRtt.value_or(*ack.rtt))) {
+    const Seconds step = settings.likeLinux ? 1e-6 : 0; // there an equal sample is no news
+    if (ack.rtt && (expired || *ack.rtt + step <= propagationRtt.value_or(NEVER))) {
         propagationRtt = ack.rtt;
         rttStamp = flow.now;
     }
@@ -164,8 +184,9 @@ void Bbr::followRecovery(Flow& flow, const Ack& ack, bool startsRound)
 void Bbr::setWindow(Flow& flow, const Ack& ack) const
 {
     const double floor = MIN_PIPE_SEGMENTS * flow.smss;
+    const double extra = filledPipe ? std::min(aggregation.extra(), 0.1 * bandwidth()) : 0;
     const double target =
-        inflightFor(flow, mode == Mode::ProbeBandwidth ? settings.cwndGain : HIGH_GAIN);
+        inflightFor(flow, mode == Mode::ProbeBandwidth ? settings.cwndGain : HIGH_GAIN, extra);
     flow.cwnd = std::max(flow.cwnd - ack.lostBytes, flow.smss);
     if (conservesPackets) {
         flow.cwnd = std::max(flow.cwnd, flow.inFlight + ack.deliveredBytes);
@@ -184,7 +205,7 @@ void Bbr::setWindow(Flow& flow, const Ack& ack) const
 // §4.2.1
 void Bbr::setPacingRate(Flow& flow, double gain) const
 {
-    const double rate = gain * bandwidth();
+    const double rate = (settings.likeLinux ? LINUX_MARGIN : 1) * gain * bandwidth();
     if (rate > (filledPipe ? 0 : flow.pacingRate))
         flow.pacingRate = rate;
 }
@@ -194,12 +215,32 @@ void Bbr::onTimeout(Flow& flow, bool /*repeated*/)
     saveWindow(flow);
     flow.cwnd = flow.smss;
     lastPhase = Phase::TimeoutRecovery;
+    if (settings.likeLinux) {
+        flow.cwnd += flow.inFlight;
+        fullBandwidth = 0;
+    }
+}
+
+// The rounds of a needless recovery say nothing about the path.
+void Bbr::onUndo(Flow& /*flow*/, const PriorWindows& /*prior*/)
+{
+    fullBandwidth = 0;
+    roundsWithoutGrowth = 0;
+    policer = {};
+}
+
+void Bbr::report(StateSink& sink) const
+{
+    sink.add("mode", static_cast<int>(mode));
+    sink.add("bandwidth", 8 * bandwidth(), "bit/s");
+    sink.add("min_rtt", propagationRtt.value_or(0), "s");
 }
 
 // §4.3.4.4
 void Bbr::onIdle(Flow& flow)
 {
     restartsFromIdle = true;
+    aggregation.restart(flow.now);
     if (mode == Mode::ProbeBandwidth)
         setPacingRate(flow, 1);
 }
@@ -216,17 +257,23 @@ double Bbr::pacingGain() const
         return HIGH_GAIN;
     if (mode == Mode::Drain)
         return 1 / HIGH_GAIN;
-    if (mode == Mode::ProbeRtt || cycleIndex > 1)
+    if (mode == Mode::ProbeRtt || cycleIndex > 1 || policer.rate() > 0)
         return 1;
     return cycleIndex == 0 ? 1.25 : 0.75;
 }
 
 // §4.2.3.2
-double Bbr::inflightFor(const Flow& flow, double gain) const
+double Bbr::inflightFor(const Flow& flow, double gain, double extra) const
 {
     if (!propagationRtt)
         return flow.initialWindow;
-    return gain * bandwidth() * *propagationRtt + 3 * sendQuantum(flow);
+    const double bytes = gain * bandwidth() * *propagationRtt + extra;
+    if (!settings.likeLinux)
+        return bytes + 3 * sendQuantum(flow);
+    // An even number of segments, for delayed ACKs, and two more while it probes.
+    const double quantum = std::floor(sendQuantum(flow) / flow.smss);
+    const double even = 2 * std::ceil((bytes / flow.smss + 3 * quantum) / 2);
+    return (even + (mode == Mode::ProbeBandwidth && cycleIndex == 0 ? 2 : 0)) * flow.smss;
 }
 
 } // namespace sattcp

@@ -1,10 +1,11 @@
 #pragma once
 
-#include <deque>
-#include <functional>
 #include <utility>
 
-#include "cc/CongestionControl.h"
+#include "cc/AckAggregation.h"
+#include "cc/Dice.h"
+#include "cc/ModelBasedControl.h"
+#include "cc/PolicerModel.h"
 
 namespace sattcp {
 
@@ -13,37 +14,33 @@ struct BbrSettings {
     int bandwidthRounds = 10;      ///< BtlBwFilterLen
     Seconds probeRttInterval = 10; ///< also RTpropFilterLen
     Seconds probeRttDuration = 0.2;
+    bool likeLinux = false;
 };
 
 /// BBR version 1. Sections are those of draft-cardwell-iccrg-bbr-congestion-control-00.
-class Bbr : public CongestionControl {
+/// Linux adds a pacing margin, room for bunched ACKs, and a model of policers.
+class Bbr : public ModelBasedControl {
   public:
     enum class Mode : std::uint8_t { Startup, Drain, ProbeBandwidth, ProbeRtt };
 
-    /// Gives a random integer from 0 to its argument.
-    using Dice = std::function<int(int)>;
+    using Dice = sattcp::Dice;
 
     Bbr(const BbrSettings& settings, Dice dice) : settings(settings), dice(std::move(dice)) {}
 
-    bool isModelBased() const override { return true; }
     void onStart(Flow& flow) override;
     void control(Flow& flow, const Ack& ack) override;
     void onTimeout(Flow& flow, bool repeated) override;
     void onIdle(Flow& flow) override;
-
-    // control() does the work of these two.
-    void increase(Flow& /*flow*/, const Ack& /*ack*/) override {}
-    void onLoss(Flow& /*flow*/) override {}
+    void onUndo(Flow& flow, const PriorWindows& prior) override;
+    bool isStarting(const Flow& /*flow*/) const override { return mode == Mode::Startup; }
+    void report(StateSink& sink) const override;
 
     Mode currentMode() const { return mode; }
-    double bandwidth() const { return peaks.empty() ? 0 : peaks.front().rate; }
+    double bandwidth() const { return policer.rate() > 0 ? policer.rate() : peaks.best(); }
 
   private:
-    struct Peak {
-        long round;
-        double rate;
-    };
-
+    void startPacing(Flow& flow);
+    void followPath(const Flow& flow, const Ack& ack, bool startsRound);
     bool updateBandwidth(const RateSample& sample);
     void checkFullPipe();
     void advanceMode(const Flow& flow, const Ack& ack);
@@ -56,13 +53,16 @@ class Bbr : public CongestionControl {
     void setPacingRate(Flow& flow, double gain) const;
     void saveWindow(const Flow& flow);
     double pacingGain() const;
-    double inflightFor(const Flow& flow, double gain) const;
+    double inflightFor(const Flow& flow, double gain, double extra = 0) const;
 
     BbrSettings settings;
     Dice dice;
     Mode mode = Mode::Startup;
 
-    std::deque<Peak> peaks; ///< of the last rounds, in falling order of rate
+    WindowedMax peaks;
+    AckAggregation aggregation;
+    PolicerModel policer;
+    bool hasPacedByRtt = false;
     long round = 0;
     double delivered = 0;
     double nextRoundAt = 0; ///< in delivered bytes

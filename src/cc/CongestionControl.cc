@@ -7,11 +7,13 @@ namespace sattcp {
 Needs CongestionControl::needs() const
 {
     const bool all = isModelBased();
-    return {all, all, all, all, all, false};
+    return {all, all, all, all, all, all, false};
 }
 
 void CongestionControl::increase(Flow& flow, const Ack& ack)
 {
+    if (isModelBased())
+        return;
     if (flow.inSlowStart())
         slowStart(flow, ack);
     else
@@ -20,11 +22,14 @@ void CongestionControl::increase(Flow& flow, const Ack& ack)
 
 void CongestionControl::onLoss(Flow& flow)
 {
-    resumeFrom(flow, thresholdAfterLoss(flow));
+    if (!isModelBased())
+        resumeFrom(flow, thresholdAfterLoss(flow));
 }
 
 void CongestionControl::onTimeout(Flow& flow, bool repeated)
 {
+    if (isModelBased())
+        return;
     // RFC 5681 §3.1: ssthresh is held when the same segment times out again.
     if (!repeated)
         flow.ssthresh = std::max(thresholdAfterLoss(flow), 2 * flow.smss);
@@ -41,7 +46,8 @@ void CongestionControl::onUndo(Flow& flow, const PriorWindows& prior)
 
 void CongestionControl::onIdle(Flow& flow)
 {
-    flow.cwnd = std::min(flow.cwnd, flow.initialWindow); // RFC 5681 §4.1
+    if (!isModelBased())
+        flow.cwnd = std::min(flow.cwnd, flow.initialWindow); // RFC 5681 §4.1
 }
 
 double RecoveryRules::windowAfterPartialAck(const Flow& flow, double ackedBytes) const

@@ -72,7 +72,10 @@ class CongestionControl : public RecoveryRules, public DummyRules {
     virtual bool wantsPacing(const Flow& /*flow*/) const { return false; }
 
     /// Whether it is still looking for the path's capacity, when prompt ACKs help most.
-    virtual bool isStarting(const Flow& flow) const { return flow.inSlowStart(); }
+    virtual bool isStarting(const Flow& flow) const
+    {
+        return !isModelBased() && flow.inSlowStart();
+    }
 
     /// At each sample of the time series.
     virtual void report(StateSink& /*sink*/) const {}

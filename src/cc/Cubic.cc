@@ -9,7 +9,8 @@ namespace sattcp {
 void Cubic::increase(Flow& flow, const Ack& ack)
 {
     if (flow.inSlowStart()) {
-        slowStart(flow, ack);
+        if (flow.cwndLimited) // §5.8
+            slowStart(flow, ack);
         return;
     }
     if (!epoch)
@@ -51,7 +52,8 @@ double Cubic::curve(Seconds sinceOrigin) const
 
 double Cubic::thresholdAfterLoss(const Flow& flow)
 {
-    priorWindow = usedWindow(flow) / flow.smss;
+    beforeCut = {epoch, maxWindow, priorWindow};
+    priorWindow = flow.cwndInSegments();
     const bool givesWay = settings.fastConvergence && priorWindow < maxWindow; // §4.7
     maxWindow = givesWay ? priorWindow * (1 + settings.beta) / 2 : priorWindow;
     epoch.reset();
@@ -62,6 +64,14 @@ void Cubic::onTimeout(Flow& flow, bool repeated)
 {
     CongestionControl::onTimeout(flow, repeated);
     maxWindow = 0; // §4.8
+}
+
+// §4.9.2
+void Cubic::onUndo(Flow& flow, const PriorWindows& prior)
+{
+    if (flow.cwnd < prior.cwnd)
+        std::tie(epoch, maxWindow, priorWindow) = beforeCut;
+    CongestionControl::onUndo(flow, prior);
 }
 
 void Cubic::onIdle(Flow& flow)

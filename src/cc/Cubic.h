@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tuple>
+
 #include "cc/CongestionControl.h"
 
 namespace sattcp {
@@ -17,7 +19,9 @@ class Cubic : public CongestionControl {
 
     void increase(Flow& flow, const Ack& ack) override;
     void onTimeout(Flow& flow, bool repeated) override;
+    void onUndo(Flow& flow, const PriorWindows& prior) override;
     void onIdle(Flow& flow) override;
+    void report(StateSink& sink) const override { sink.add("w_max", maxWindow, "count"); }
 
   protected:
     double thresholdAfterLoss(const Flow& flow) override;
@@ -37,6 +41,7 @@ class Cubic : public CongestionControl {
     std::optional<Epoch> epoch;
     double maxWindow = 0;   ///< W_max
     double priorWindow = 0; ///< cwnd_prior
+    std::tuple<std::optional<Epoch>, double, double> beforeCut;
 };
 
 } // namespace sattcp

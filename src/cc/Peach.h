@@ -20,6 +20,10 @@ class Peach : public CongestionControl {
     void onLoss(Flow& flow) override;
     void onTimeout(Flow& flow, bool repeated) override;
     void onIdle(Flow& flow) override;
+    bool isStarting(const Flow& flow) const override
+    {
+        return peerCooperates ? owed > 0 && gap > 0 : flow.inSlowStart();
+    }
 
     std::optional<Seconds> dummyGap() const override;
     void onDummySent() override { --owed; }

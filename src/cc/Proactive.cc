@@ -77,6 +77,12 @@ void Proactive::onLoss(Flow& flow) // §2.6.2
     slowStartEnd = flow.cwnd;
 }
 
+void Proactive::onUndo(Flow& flow, const PriorWindows& prior)
+{
+    CongestionControl::onUndo(flow, prior);
+    slowStartEnd = flow.ssthresh;
+}
+
 void Proactive::onTimeout(Flow& flow, bool /*repeated*/) // §2.7.2
 {
     flow.cwnd = flow.smss;

@@ -22,6 +22,9 @@ class Proactive : public CongestionControl {
     void onLoss(Flow& flow) override;
     void onRecoveryEnd(Flow& flow) override { applyPenalty(flow); }
     void onTimeout(Flow& flow, bool repeated) override;
+    void onUndo(Flow& flow, const PriorWindows& prior) override;
+    bool isStarting(const Flow& flow) const override { return flow.cwnd < slowStartEnd; }
+    void report(StateSink& sink) const override { sink.add("congested", congested ? 1 : 0); }
 
     bool isCongested() const { return congested; }
 

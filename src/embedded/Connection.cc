@@ -14,7 +14,7 @@ template <void (Connection::*HANDLER)()> void Connection::onTimer(void *target)
 
 Connection::Connection(Tcp& tcp, const Ends& ends, SocketId socket)
     : tcp(tcp), ends(ends), socket(socket), events(tcp.world.events),
-      checksContent(tcp.world.checksContent), transfer(tcp.settings, *this, tcp.probe),
+      checksContent(tcp.world.checksContent), transfer(tcp.settings, tcp.memory, *this, tcp.probe),
       senderTimer(events, onTimer<&Connection::onSenderTimer>, this),
       ackTimer(events, onTimer<&Connection::onAckTimer>, this),
       stateTimer(events, onTimer<&Connection::onStateTimer>, this), law(tcp.makeLaw())

@@ -71,6 +71,10 @@ void Connection::negotiate(const Packet& syn)
     agreement.timestamps = offersTimestamps;
     agreement.peerTimestamp = syn.segment.timestamps.value;
     agreement.peerWindow = syn.segment.window;
+    agreement.peer = ends.remote;
+    // RFC 3168 §6.1.1
+    agreement.ecn =
+        tcp.settings.sender.ecn && syn.segment.ece && syn.segment.cwr != syn.segment.ack;
 }
 
 void Connection::startHandshake()
@@ -85,6 +89,8 @@ void Connection::sendSyn()
     syn.syn = true;
     syn.sequence = agreement.sendOrigin - 1;
     syn.ack = state == State::SynReceived;
+    syn.cwr = tcp.settings.sender.ecn && !syn.ack;
+    syn.ece = syn.cwr || agreement.ecn;
     syn.acknowledgment = agreement.receiveOrigin;
     syn.window = static_cast<std::uint16_t>(
         std::min<Bytes>(tcp.settings.receiver.buffer, Segment::MAX_WINDOW_FIELD));

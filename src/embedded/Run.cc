@@ -94,6 +94,12 @@ void Run::attach(Site site, Signal signal, Tap& tap)
     }
 }
 
+const CongestionControl *Run::newestLawAt(Site host)
+{
+    const Sender *sender = network.node(nameOf(host)).tcps[0]->memory->newest;
+    return sender != nullptr ? &sender->control() : nullptr;
+}
+
 void Run::record(int flow, const char *name, double value, const char *unit)
 {
     scalars.push_back({flow == WHOLE_RUN ? meterSettings.module.path : nameOf({Site::Client, flow}),

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "embedded/World.h"
+#include "transport/TcpMemory.h"
 #include "transport/TcpSettings.h"
 #include "variants/Variant.h"
 
@@ -84,6 +85,7 @@ class Tcp {
     const Settings parameters;
     const TcpSettings settings;
     const Variant& variant;
+    const std::shared_ptr<TcpMemory> memory = std::make_shared<TcpMemory>();
 
   private:
     std::unordered_map<std::uint64_t, std::unique_ptr<Connection>> connections;

@@ -3,6 +3,7 @@
 #include <inet/common/ProtocolTag_m.h>
 #include <inet/common/packet/chunk/SequenceChunk.h>
 #include <inet/linklayer/ppp/PppFrame_m.h>
+#include <inet/networklayer/common/EcnTag_m.h>
 #include <inet/networklayer/common/L3AddressTag_m.h>
 
 namespace sattcp {
@@ -68,6 +69,8 @@ Ptr<Ipv4Header> Frame::ipHeader() const
     ip->setIdentification(identification);
     if (segment.isLowerEffort)
         ip->setDscp(LOWER_EFFORT);
+    if (segment.isEcnCapable)
+        ip->setEcn(segment.isMarked ? IP_ECN_CE : IP_ECN_ECT_0);
     if (!originalIp)
         ip->setCrcMode(CRC_DECLARED_CORRECT);
     ip->setTotalLengthField(b(segment.datagramBits()));

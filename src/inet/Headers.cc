@@ -1,6 +1,7 @@
 #include "inet/Headers.h"
 
 #include <inet/linklayer/ppp/PppFrame_m.h>
+#include <inet/networklayer/common/EcnTag_m.h>
 
 namespace sattcp {
 
@@ -81,10 +82,18 @@ Segment readSegment(const TcpHeader& header, b payload)
     segment.rst = header.getRstBit();
     segment.push = header.getPshBit();
     segment.isDummy = header.getUrgBit();
+    segment.ece = header.getEceBit();
+    segment.cwr = header.getCwrBit();
     if (const auto tag = header.findTag<TimeoutMarksTag>())
         segment.timeouts = tag->marks;
     readOptions(header, segment);
     return segment;
+}
+
+void readEcn(int field, Segment& segment)
+{
+    segment.isEcnCapable = field != IP_ECN_NOT_ECT;
+    segment.isMarked = field == IP_ECN_CE;
 }
 
 Segment readSegment(const Ipv4Header& ip, const TcpHeader& header)
@@ -94,6 +103,7 @@ Segment readSegment(const Ipv4Header& ip, const TcpHeader& header)
     segment.source = ip.getSrcAddress().getInt();
     segment.destination = ip.getDestAddress().getInt();
     segment.isLowerEffort = ip.getDscp() == LOWER_EFFORT;
+    readEcn(ip.getEcn(), segment);
     return segment;
 }
 
@@ -119,6 +129,8 @@ Ptr<TcpHeader> writeHeader(const Segment& segment)
     header->setRstBit(segment.rst);
     header->setPshBit(segment.push);
     header->setUrgBit(segment.isDummy);
+    header->setEceBit(segment.ece);
+    header->setCwrBit(segment.cwr);
     header->setCrcMode(CRC_DECLARED_CORRECT);
     writeOptions(segment, *header);
     if (segment.timeouts.own != 0 || segment.timeouts.echo != 0)

@@ -28,4 +28,7 @@ inet::Ptr<inet::tcp::TcpHeader> writeHeader(const Segment& segment);
 void addTimeoutMarks(inet::tcp::TcpHeader& header, Segment::TimeoutMarks marks);
 bool hasTimeoutMarks(const inet::tcp::TcpHeader& header);
 
+/// From the two bits of an IP header.
+void readEcn(int field, Segment& segment);
+
 } // namespace sattcp

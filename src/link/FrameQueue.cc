@@ -7,7 +7,7 @@ namespace {
 
 bool isPlainAck(const Segment& segment)
 {
-    return segment.isPureAck() && !segment.isLowerEffort && segment.sackCount == 0;
+    return segment.isPureAck() && !segment.isLowerEffort && segment.sackCount == 0 && !segment.ece;
 }
 
 } // namespace
@@ -31,6 +31,9 @@ FrameQueue::Outcome FrameQueue::push(DatagramPtr frame, Class priority, Time now
         classes[lowest].popBack();
         --length;
     }
+    if (frame->segment.isEcnCapable && settings.markingThreshold >= 0 &&
+        length >= static_cast<std::size_t>(settings.markingThreshold))
+        frame->segment.isMarked = true; // RFC 3168 §5
     if (filters && isPlainAck(frame->segment))
         lastAcks[frame->segment.flow()] = classes[priority].backNumber() + 1;
     classes[priority].pushBack({std::move(frame), now});

@@ -16,6 +16,7 @@ class FrameQueue {
         bool lowPriority = true;
         bool acksFirst = false;
         bool ackFiltering = false;
+        int markingThreshold = -1;
     };
     enum Class : std::uint8_t { Repair, Ack, Normal, LowPriority, CLASSES };
     struct Waiting {

@@ -11,7 +11,7 @@ FrameQueue::Settings readQueue(const Parameters& parameters)
     if (capacity == 0)
         throw ModelError("A queue must hold at least 1 packet; -1 means no limit");
     return {capacity, parameters.flag("lowPriorityQueue"), parameters.flag("servesAcksFirst"),
-            parameters.flag("filtersAcks")};
+            parameters.flag("filtersAcks"), parameters.intWithin("markingThreshold", -1)};
 }
 
 } // namespace

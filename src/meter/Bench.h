@@ -3,6 +3,7 @@
 #include <functional>
 #include <string>
 
+#include "cc/CongestionControl.h"
 #include "host/Probe.h"
 #include "link/SatellitePath.h"
 
@@ -43,6 +44,8 @@ class Bench {
     virtual void attach(Site site, Signal signal, Tap& tap) = 0;
     /// Of a server or a client behind a split gateway.
     virtual Address addressOf(Site host) const = 0;
+    /// Of the host's newest connection, or null.
+    virtual const CongestionControl *newestLawAt(Site host) = 0;
 
     virtual Time now() const = 0;
     virtual void wakeAt(Time time) = 0;

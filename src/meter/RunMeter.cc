@@ -97,6 +97,8 @@ void RunMeter::onTimer()
 {
     if (nextSample == bench.now()) {
         series.sample();
+        for (LawSeries& law : laws)
+            law.sample();
         nextSample = bench.now() + sampleInterval;
     }
     if (isWarmingUp && warmUp == bench.now())
@@ -154,6 +156,7 @@ void RunMeter::startSampling()
                          [flow] { return flow->traffic().received.total(); });
         series.addLevel("cwnd" + suffix, "B", [flow] { return flow->cwnd.last; });
         series.addLevel("rtt" + suffix, "s", [flow] { return flow->live.rtt.last; });
+        laws.emplace_back(bench, flow->index);
     }
     nextSample = bench.now() + sampleInterval;
 }

@@ -3,6 +3,7 @@
 #include <deque>
 #include <map>
 
+#include "meter/LawSeries.h"
 #include "meter/LinkTally.h"
 #include "meter/SenderWatch.h"
 #include "meter/Sharing.h"
@@ -62,6 +63,7 @@ class RunMeter {
     Time warmUp;
     bool isWarmingUp;
     TimeSeries series;
+    std::deque<LawSeries> laws;
     Time sampleInterval;
     std::optional<Time> nextSample;
     Tap queueLength;

@@ -52,7 +52,7 @@ void AckReader::finish(Ledger& ledger, const IncomingAck& incoming, const SendTi
     flow.flightSize = static_cast<double>(ledger.board.flightSize());
     if (times.oldest < NEVER) {
         news.rtt = flow.now - times.newest;
-        news.oldestRtt = flow.now - times.newest;
+        news.oldestRtt = flow.now - times.oldest;
     }
     else if (news.ackedBytes > 0) { // RFC 6298 §3: a timestamp removes the ambiguity
         news.rtt = news.oldestRtt = incoming.echoedRtt;

@@ -27,10 +27,12 @@ void Rack::onDelivered(const SentSegment& segment, const Flow& flow)
     const Sent sent{segment.range, segment.sentAt};
     if (segment.retransmitted && sample < flow.minRtt - TIME_TOLERANCE)
         return;
-    if (sent.isAfter(lastDelivered)) {
-        lastDelivered = sent;
+    if (sent.isAfter(lastOfThisAck)) {
+        lastOfThisAck = sent;
         rtt = sample;
     }
+    if (sent.isAfter(lastDelivered))
+        lastDelivered = sent;
 }
 
 Bytes Rack::detect(Ledger& ledger, const AckNews& news)
@@ -122,7 +124,7 @@ Bytes Rack::expire(Ledger& ledger, const Sent& upTo, bool isRecovering)
         if (sent.at + rtt + window > ledger.flow.now + TIME_TOLERANCE) {
             while (board.isDelivered(overtaken.back().range))
                 overtaken.popBack();
-            recheck = sent.at + rtt + window;
+            recheck = overtaken.back().at + rtt + window;
             break;
         }
         lost += board.declareLost(sent.range);

@@ -13,6 +13,22 @@ void addIfNew(SackBlocks& blocks, Range block, std::size_t limit)
 
 } // namespace
 
+Receiver::Receiver(const ReceiverSettings& settings)
+    : settings(settings),
+      policy(settings.likeLinux
+                 ? std::make_unique<LinuxAcks>(settings.mss, settings.buffer, settings.maxAckDelay)
+                 : nullptr)
+{
+}
+
+Bytes Receiver::buffer() const
+{
+    if (!settings.opensGradually)
+        return settings.buffer;
+    const Bytes units = (policy->window() + settings.windowUnit - 1) / settings.windowUnit;
+    return std::min(units * settings.windowUnit, settings.buffer);
+}
+
 Range Receiver::receive(Range segment, bool fin, Seconds now)
 {
     const Range accepted{std::max(segment.begin, inOrderEnd), std::min(segment.end, windowEnd)};
@@ -20,14 +36,42 @@ Range Receiver::receive(Range segment, bool fin, Seconds now)
         accepted == segment && segment.begin == inOrderEnd && outOfOrder.empty() && !fin;
     if (fin && segment.end >= inOrderEnd && segment.end <= windowEnd)
         finAt = segment.end;
+    if (settings.dsack && !routine)
+        duplicate = firstDuplicate(segment);
+    const Seconds wait = policy ? policy->onSegment(classify(segment, fin), segment.size(), now)
+                                : settings.maxAckDelay;
     if (!accepted.empty())
         store(accepted);
 
-    if (!routine || isComplete() || ++unacknowledgedSegments >= settings.maxAckSegments)
+    if (settings.opensGradually && hasHoles()) // nothing is read meanwhile
+        windowEnd = std::max(windowEnd, consumed + buffer());
+    const bool mayWait = policy ? wait > 0 && settings.maxAckSegments > 1
+                                : routine && ++unacknowledgedSegments < settings.maxAckSegments;
+    if (!mayWait || isComplete())
         ackIsDue = true;
     else if (!delayedAckAt)
-        delayedAckAt = now + settings.maxAckDelay;
+        delayedAckAt = now + wait;
     return accepted;
+}
+
+// RFC 2883 §4
+Range Receiver::firstDuplicate(Range segment) const
+{
+    const Range held = segment.begin < inOrderEnd
+                           ? Range{segment.begin, inOrderEnd}
+                           : outOfOrder.atOrAbove(segment.begin).value_or(Range{});
+    return {std::max(segment.begin, held.begin), std::min(segment.end, held.end)};
+}
+
+LinuxAcks::Arrival Receiver::classify(Range segment, bool fin) const
+{
+    if (segment.begin < inOrderEnd || segment.end > windowEnd)
+        return LinuxAcks::Arrival::Duplicate;
+    if (!fin && segment.begin == inOrderEnd && outOfOrder.empty())
+        return LinuxAcks::Arrival::InOrder;
+    const auto top = outOfOrder.fromTop(0);
+    return !fin && top && top->end == segment.begin ? LinuxAcks::Arrival::ExtendsBlock
+                                                    : LinuxAcks::Arrival::Urgent;
 }
 
 void Receiver::store(Range accepted)
@@ -65,8 +109,8 @@ void Receiver::consume(Bytes count)
     consumed += count;
     // RFC 9293 §3.8.6.2.2: behind a slow reader the window opens in useful steps only.
     const Bytes usefulStep = std::min(settings.buffer / 2, settings.mss);
-    if (unread() == 0 || consumed + settings.buffer - windowEnd >= usefulStep)
-        windowEnd = consumed + settings.buffer;
+    if (unread() == 0 || consumed + buffer() - windowEnd >= usefulStep)
+        windowEnd = consumed + buffer();
 
     // Without an update now, the sender would wait for its persist timer or a delayed ACK.
     const Bytes knownToSender = advertisedEnd - inOrderEnd;
@@ -74,8 +118,15 @@ void Receiver::consume(Bytes count)
         ackIsDue = true;
 }
 
-void Receiver::onAckSent()
+void Receiver::onAckSent(Seconds now, bool hasData)
 {
+    if (policy) {
+        if (ackIsDue || delayedAckAt)
+            policy->onAckSent(now >= delayedAckAt.value_or(NEVER) - TIME_TOLERANCE);
+        if (hasData)
+            policy->onDataSent(now);
+    }
+    duplicate = {};
     ackIsDue = false;
     delayedAckAt.reset();
     unacknowledgedSegments = 0;
@@ -85,8 +136,12 @@ void Receiver::onAckSent()
 SackBlocks Receiver::sackBlocks(std::size_t limit) const
 {
     SackBlocks blocks;
-    for (const Range& block : recentBlocks)
-        addIfNew(blocks, block, limit);
+    if (!duplicate.empty())
+        blocks.add(duplicate);
+    for (const Range& block : recentBlocks) {
+        if (blocks.size() < limit)
+            blocks.add(block);
+    }
     return blocks;
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 
+#include "recovery/LinuxAcks.h"
 #include "recovery/RangeSet.h"
 
 namespace sattcp {
@@ -11,16 +13,17 @@ struct ReceiverSettings {
     Bytes mss = 1460;
     Seconds maxAckDelay = 0.2;
     int maxAckSegments = 2; ///< 1 turns delayed ACKs off
+    bool dsack = false;
+    bool likeLinux = false;
+    bool opensGradually = false; ///< as LinuxAcks has it
+    Bytes windowUnit = 1;        ///< of the window's field, to which that is rounded up
 };
 
 /// The receiving half of a connection: its window (RFC 9293), when it acknowledges
-/// (RFC 5681 §4.2), and its SACK blocks (RFC 2018).
+/// (RFC 5681 §4.2), and its SACK blocks (RFC 2018, RFC 2883).
 class Receiver {
   public:
-    explicit Receiver(const ReceiverSettings& settings)
-        : settings(settings), windowEnd(settings.buffer)
-    {
-    }
+    explicit Receiver(const ReceiverSettings& settings);
 
     /// Returns the part of `segment` that lies in the window. The rest is discarded.
     Range receive(Range segment, bool fin, Seconds now);
@@ -29,7 +32,8 @@ class Receiver {
     void consume(Bytes count);
 
     void demandAck() { ackIsDue = true; }
-    void onAckSent();
+    /// `now` matters only to LinuxAcks.
+    void onAckSent(Seconds now = 0, bool hasData = false);
     bool isAckDue() const { return ackIsDue; }
     std::optional<Seconds> ackDeadline() const { return delayedAckAt; }
 
@@ -37,20 +41,26 @@ class Receiver {
     Offset cumulativeAck() const { return inOrderEnd + (isComplete() ? 1 : 0); }
     bool isComplete() const { return finAt == inOrderEnd; }
     bool hasHoles() const { return !outOfOrder.empty(); }
+    bool hasBlocks() const { return hasHoles() || !duplicate.empty(); }
     Bytes unread() const { return inOrderEnd - consumed; }
     Bytes window() const { return windowEnd - inOrderEnd; }
     SackBlocks sackBlocks(std::size_t limit) const;
 
   private:
     void store(Range accepted);
+    Range firstDuplicate(Range segment) const;
+    LinuxAcks::Arrival classify(Range segment, bool fin) const;
+    Bytes buffer() const;
 
     ReceiverSettings settings;
+    std::unique_ptr<LinuxAcks> policy;
     Offset consumed = 0;
     Offset inOrderEnd = 0;
-    Offset windowEnd;
+    Offset windowEnd = buffer();
     std::optional<Offset> finAt;
     RangeSet outOfOrder;
     SackBlocks recentBlocks; ///< newest first
+    Range duplicate;         ///< for the next ACK only
 
     bool ackIsDue = false;
     std::optional<Seconds> delayedAckAt;

@@ -1,6 +1,7 @@
 #include "recovery/Sender.h"
 
 #include <algorithm>
+#include <stdexcept>
 #include <typeinfo>
 
 #include "cc/LinuxReno.h"
@@ -191,7 +192,7 @@ void Sender::onNewAck(const AckNews& news, bool mayGrow)
     }
     if (phase != Phase::Open && recovered)
         leaveRecovery();
-    if (mayGrow && phase != Phase::FastRecovery)
+    if (mayGrow && (phase != Phase::FastRecovery || windowUse))
         grow(news);
     restartRetransmissionTimer(); // RFC 6298 §5.3
 }
@@ -226,6 +227,8 @@ void Sender::finishAck(const Ack& ack)
 void Sender::finishEvent()
 {
     Flow& flow = ledger.flow;
+    if (std::isnan(flow.cwnd + flow.pacingRate))
+        throw std::domain_error("The law has set cwnd or its pacing rate to what is not a number");
     flow.cwnd = std::clamp(flow.cwnd, flow.smss, MAX_WINDOW);
     const double window = std::min(law->flowControlWindow(flow), MAX_WINDOW);
     // No law may write into a closed window: the receiver is not reading.

@@ -166,6 +166,10 @@ Transmission Sender::sendNew(Range range)
     if (range.begin < persist.probeEnd())
         ledger.log.recordRetransmitted(range, flow.now);
     flow.flightSize = static_cast<double>(ledger.board.flightSize());
+    if (range.end == ledger.streamEnd) { // from here on the flight falls for want of data
+        flow.validatedWindow = std::max(flow.validatedWindow, flow.flightSize);
+        validatedEnd = flow.validatedWindow == flow.flightSize ? range.end : validatedEnd;
+    }
     return {range};
 }
 

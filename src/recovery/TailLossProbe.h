@@ -59,7 +59,8 @@ class TailLossProbe {
             return false;
         const bool isBareDuplicate =
             news.ackedBytes == 0 && incoming.isPure && incoming.sacks.size() == 0;
-        const bool wasNeedless = !wasRetransmission || isBareDuplicate;
+        const bool arrivedTwice = !news.arrivedTwice.empty() && news.arrivedTwice.end == *probeEnd;
+        const bool wasNeedless = !wasRetransmission || arrivedTwice || isBareDuplicate;
         const bool repaired = !wasNeedless && cumulative > *probeEnd;
         if (wasNeedless || repaired)
             probeEnd.reset();

@@ -18,6 +18,7 @@ RtoSettings readRto(const Parameters& tcp)
     rto.rttGain = tcp.within("rttGain", ABOVE_ZERO, 1);
     rto.deviationGain = tcp.within("rttDeviationGain", ABOVE_ZERO, 1);
     rto.deviationCoefficient = tcp.within("rttDeviationCoefficient", 0);
+    rto.likeLinux = tcp.flag("likeLinux");
     return rto;
 }
 
@@ -46,6 +47,17 @@ SenderSettings readSender(const Parameters& tcp)
         sender.lossDetection = LossDetection::RackTlp;
     if (tcp.flag("useFack"))
         sender.lossDetection = LossDetection::Fack;
+    sender.search = tcp.flag("useSearch");
+    if (sender.search && sender.hyStart)
+        throw ModelError("useSearch and useHyStart are two ways to end slow start: choose one");
+    sender.resume.enabled = tcp.flag("useCarefulResume");
+    sender.resume.lifetime = tcp.within("resumeLifetime", 0);
+    sender.resume.maxJump = tcp.within("resumeMaxJump", 0);
+    sender.dsack = tcp.flag("useDsack");
+    sender.frto = tcp.flag("useFrto");
+    sender.ecn = tcp.flag("ecnWillingness");
+    sender.likeLinux = sender.pacing.likeLinux = tcp.flag("likeLinux");
+    sender.minRttWindow = tcp.within("minRttWindow", 0.001);
     sender.rto = readRto(tcp);
     return sender;
 }
@@ -60,6 +72,10 @@ ReceiverSettings readReceiver(const Parameters& tcp)
     const int maxAckSegments = tcp.intWithin("maxAckSegments", 1);
     receiver.maxAckSegments =
         tcp.flag("delayedAcksEnabled") && receiver.maxAckDelay > 0 ? maxAckSegments : 1;
+    receiver.dsack = tcp.flag("useDsack");
+    receiver.likeLinux = tcp.flag("likeLinux");
+    // A window that opens as fast as slow start would leave Careful Resume nothing to jump into.
+    receiver.opensGradually = receiver.likeLinux && !tcp.flag("useCarefulResume");
     return receiver;
 }
 
@@ -76,8 +92,6 @@ TcpSettings::TcpSettings(const Parameters& tcp)
       initialSequence(
           static_cast<std::int64_t>(tcp.within("initialSequenceNumber", -1, UINT32_MAX)))
 {
-    if (tcp.flag("ecnWillingness"))
-        throw ModelError("SatTcp does not implement ECN: leave ecnWillingness false");
 }
 
 Bytes TcpSettings::initialWindow(Bytes smss) const

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "host/Probe.h"
+#include "transport/TcpMemory.h"
 #include "transport/TcpSettings.h"
 #include "transport/TimeoutAudit.h"
 #include "wire/Time.h"
@@ -21,6 +22,8 @@ struct Agreement {
     unsigned int receiveScale = 0;
     std::uint32_t peerTimestamp = 0;
     Bytes peerWindow = 0;
+    Address peer = 0;
+    bool ecn = false;
 };
 
 /// What a segment is for, and which bytes of the stream it carries.
@@ -59,9 +62,15 @@ class Transfer {
     };
 
     /// `settings` must outlive it.
-    Transfer(const TcpSettings& settings, Host& host, Probe& probe)
-        : settings(settings), host(host), probe(probe)
+    Transfer(const TcpSettings& settings, std::shared_ptr<TcpMemory> memory, Host& host,
+             Probe& probe)
+        : settings(settings), host(host), probe(probe), memory(std::move(memory))
     {
+    }
+    ~Transfer()
+    {
+        if (engine && memory->newest == &*engine)
+            memory->newest = nullptr;
     }
 
     // The handshake, in TransferOpening.cc. The first two return when the SYN or SYN-ACK is
@@ -149,7 +158,8 @@ class Transfer {
     bool isAccepted = true;
     bool hasOfferedSpace = false;
     bool isSenderCurrent = false; ///< it has been asked what to send since its last ACK
-    bool ackTimerRuns = false;
+    bool echoesCongestion = false;
+    Seconds ackTimerAt = NEVER;
     std::optional<Time> senderTimerAt;
     Offset written = 0;
     Bytes sendQueueLimit = 0;
@@ -157,6 +167,7 @@ class Transfer {
     std::optional<Receiver> receiver;
     std::optional<Sender> engine;
 
+    std::shared_ptr<TcpMemory> memory;
     Time synSentAt;
     Time synTimeout;
     int synRetransmissions = 0;

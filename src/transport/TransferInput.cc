@@ -1,5 +1,7 @@
 // Segments that arrive in the synchronized states (RFC 9293 §3.10.7.4).
 
+#include <utility>
+
 #include "transport/Sacks.h"
 #include "transport/Transfer.h"
 
@@ -69,7 +71,8 @@ bool Transfer::processAck(const Segment& segment, bool isPure, Time now)
                     isPure,
                     readSacks(segment, agreement.sendOrigin, before),
                     std::nullopt,
-                    segment.isDummy};
+                    segment.isDummy,
+                    segment.ece};
     if (ack.cumulative > engine->highestAcceptableAck())
         return false;
     // INET's receiver echoes 0 until it has a timestamp to echo.
@@ -99,7 +102,11 @@ void Transfer::processText(const Segment& segment, Range text, Time now)
     if (const Bytes excess = text.end - before - receiver->window(); excess > 0)
         probe.report(Signal::Discarded, std::min(excess, text.size()));
     const Range accepted = receiver->receive(text, segment.fin, now.seconds());
-    if (settings.quickAcks && segment.push)
+    // RFC 3168 §6.1.3. The sender may be down to one segment, so neither sign waits for a second.
+    const bool echoed =
+        std::exchange(echoesCongestion,
+                      agreement.ecn && (segment.isMarked || (echoesCongestion && !segment.cwr)));
+    if ((settings.quickAcks && segment.push) || echoed != echoesCongestion)
         receiver->demandAck();
     if (!accepted.empty())
         host.keep(accepted, accepted.begin - text.begin);

@@ -34,15 +34,20 @@ void Transfer::establish(const Agreement& agreed, std::unique_ptr<CongestionCont
     sending.smss = agreed.mss - (agreed.timestamps ? Segment::TIMESTAMP_BYTES : 0);
     sending.initialWindow = settings.initialWindow(sending.smss);
     sending.sack = agreed.sack;
-    Handshake handshake{now.seconds(), std::nullopt, agreed.peerWindow};
+    sending.ecn = agreed.ecn;
+    Handshake handshake{now.seconds(), std::nullopt, agreed.peerWindow, synRetransmissions};
+    if (sending.resume.enabled)
+        handshake.savedPath = &memory->savedPaths[agreed.peer];
     if (synRetransmissions == 0)
         handshake.rtt = settings.knownRtt > 0 ? settings.knownRtt : (now - synSentAt).seconds();
-    engine.emplace(sending, std::move(law), handshake);
+    memory->newest = &engine.emplace(sending, std::move(law), handshake);
 
     ReceiverSettings receiving = settings.receiver;
     receiving.buffer =
         std::min(receiving.buffer, Bytes{Segment::MAX_WINDOW_FIELD} << agreed.receiveScale);
     receiving.mss = agreed.mss;
+    receiving.dsack = receiving.dsack && agreed.sack;
+    receiving.windowUnit = Bytes{1} << agreed.receiveScale;
     receiver.emplace(receiving);
 
     engine->write(written);

@@ -9,13 +9,13 @@ void Transfer::flush(Time now)
 {
     // An ACK that reports a hole goes alone: with data it has no room for SACK blocks, and does
     // not count as a duplicate.
-    if (receiver->isAckDue() && receiver->hasHoles())
+    if (receiver->isAckDue() && receiver->hasBlocks())
         sendAck(now);
     if (!isSenderCurrent || !engine->isDormant())
         sendData(now);
     if (receiver->isAckDue())
         sendAck(now);
-    else if (receiver->ackDeadline() && !ackTimerRuns)
+    else if (receiver->ackDeadline().value_or(NEVER) < ackTimerAt)
         setAckTimer(*receiver->ackDeadline());
     offerSendSpace();
     probe.report(Signal::BufferedBytes, written - engine->acknowledgedData() + receiver->unread());
@@ -65,7 +65,7 @@ bool Transfer::onSenderTimer(Time now)
 // The timer is not cancelled when an ACK leaves, so it may belong to an earlier deadline.
 void Transfer::onAckTimer(Time now)
 {
-    ackTimerRuns = false;
+    ackTimerAt = NEVER;
     if (const auto deadline = receiver->ackDeadline();
         deadline && Time::fromSeconds(*deadline) <= now)
         sendAck(now);
@@ -75,7 +75,7 @@ void Transfer::onAckTimer(Time now)
 
 void Transfer::setAckTimer(Seconds deadline)
 {
-    ackTimerRuns = true;
+    ackTimerAt = deadline;
     host.setTimer(Timer::Ack, Time::fromSeconds(deadline));
 }
 
@@ -101,13 +101,16 @@ void Transfer::transmit(const Transmission& transmission, Time now)
     Segment segment;
     segment.payloadBytes = static_cast<std::int32_t>(range.size());
     segment.fin = transmission.fin;
+    segment.cwr = transmission.announcesCut;
+    segment.isEcnCapable =
+        agreement.ecn && purpose.kind == Purpose::Data; // RFC 3168 §6.1.4 to §6.1.6
     emit(segment, range.begin, purpose, now);
 }
 
 void Transfer::sendAck(Time now)
 {
     Segment segment;
-    if (agreement.sack && receiver->hasHoles()) {
+    if (agreement.sack && receiver->hasBlocks()) {
         const std::size_t blocksThatFit = agreement.timestamps ? 3 : 4; // RFC 2018 §3
         writeSacks(segment, receiver->sackBlocks(blocksThatFit), agreement.receiveOrigin);
     }
@@ -139,7 +142,9 @@ void Transfer::emit(Segment& segment, Offset position, const Purpose& purpose, T
     segment.ack = true;
     segment.acknowledgment = nextExpected();
     segment.window = static_cast<std::uint16_t>(receiver->window() >> agreement.receiveScale);
-    segment.push = settings.quickAcks && segment.payloadBytes > 0 && engine->state().inSlowStart();
+    segment.push = settings.quickAcks && segment.payloadBytes > 0 &&
+                   engine->control().isStarting(engine->state());
+    segment.ece = echoesCongestion;
     segment.isLowerEffort = segment.isDummy;
     segment.timeouts = audit.outgoing();
     if (agreement.timestamps) {
@@ -149,7 +154,7 @@ void Transfer::emit(Segment& segment, Offset position, const Purpose& purpose, T
     }
     segment.measureOptions();
     if (!segment.isDummy) { // the peer reads no acknowledgment from one
-        receiver->onAckSent();
+        receiver->onAckSent(now.seconds(), segment.payloadBytes > 0);
         lastAckSent = segment.acknowledgment;
     }
     host.transmit(segment, purpose);

@@ -1,5 +1,3 @@
-#include <random>
-
 #include "cc/Bbr.h"
 #include "variants/Variant.h"
 
@@ -13,11 +11,8 @@ std::unique_ptr<CongestionControl> makeBbr(const Parameters& tcp)
     settings.bandwidthRounds = tcp.intWithin("bbrBandwidthRounds", 1);
     settings.probeRttInterval = tcp.within("bbrProbeRttInterval", ABOVE_ZERO);
     settings.probeRttDuration = tcp.within("bbrProbeRttDuration", 0);
-    // One draw from the simulation's stream, so that a run is seen to be random from its start.
-    auto dice = [generator = std::mt19937(tcp.drawBits())](int most) mutable {
-        return static_cast<int>(generator() % (most + 1));
-    };
-    return std::make_unique<Bbr>(settings, dice);
+    settings.likeLinux = tcp.flag("likeLinux");
+    return std::make_unique<Bbr>(settings, diceFrom(tcp.drawBits()));
 }
 
 const Variant TCP_BBR("TcpBbr", makeBbr);

@@ -1,4 +1,4 @@
-#include "cc/Bic.h"
+#include "cc/LinuxBic.h"
 #include "variants/Variant.h"
 
 namespace sattcp {
@@ -13,6 +13,8 @@ std::unique_ptr<CongestionControl> makeBic(const Parameters& tcp)
     settings.decrease = tcp.within("bicDecrease", 0, 1);
     settings.searchDivisor = tcp.within("bicSearchDivisor", 2);
     settings.fastConvergence = tcp.flag("bicFastConvergence");
+    if (tcp.flag("likeLinux"))
+        return std::make_unique<LinuxBic>(settings);
     return std::make_unique<Bic>(settings);
 }
 

@@ -1,4 +1,4 @@
-#include "cc/Cubic.h"
+#include "cc/LinuxCubic.h"
 #include "variants/Variant.h"
 
 namespace sattcp {
@@ -10,6 +10,8 @@ std::unique_ptr<CongestionControl> makeCubic(const Parameters& tcp)
     settings.scale = tcp.within("cubicScale", ABOVE_ZERO);
     settings.beta = tcp.within("cubicBeta", ABOVE_ZERO, 1);
     settings.fastConvergence = tcp.flag("cubicFastConvergence");
+    if (tcp.flag("likeLinux"))
+        return std::make_unique<LinuxCubic>(settings);
     return std::make_unique<Cubic>(settings);
 }
 

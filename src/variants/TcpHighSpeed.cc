@@ -1,4 +1,4 @@
-#include "cc/HighSpeed.h"
+#include "cc/LinuxHighSpeed.h"
 #include "variants/Variant.h"
 
 namespace sattcp {
@@ -12,6 +12,8 @@ std::unique_ptr<CongestionControl> makeHighSpeed(const Parameters& tcp)
     settings.highWindow = tcp.within("highspeedHighWindow", settings.lowWindow + 1);
     settings.highLossRate = tcp.within("highspeedHighLossRate", ABOVE_ZERO, 1);
     settings.highDecrease = tcp.within("highspeedHighDecrease", ABOVE_ZERO, 0.5);
+    if (tcp.flag("likeLinux"))
+        return std::make_unique<LinuxHighSpeed>(settings);
     return std::make_unique<HighSpeed>(settings);
 }
 

@@ -1,4 +1,4 @@
-#include "cc/Hybla.h"
+#include "cc/LinuxHybla.h"
 #include "variants/Variant.h"
 
 namespace sattcp {
@@ -9,6 +9,8 @@ std::unique_ptr<CongestionControl> makeHybla(const Parameters& tcp)
     HyblaSettings settings;
     settings.referenceRtt = tcp.within("hyblaReferenceRtt", ABOVE_ZERO);
     settings.pacing = tcp.flag("hyblaPacing");
+    if (tcp.flag("likeLinux"))
+        return std::make_unique<LinuxHybla>(settings);
     return std::make_unique<Hybla>(settings);
 }
 

@@ -1,3 +1,4 @@
+#include "cc/LinuxReno.h"
 #include "cc/Reno.h"
 #include "variants/Variant.h"
 
@@ -6,6 +7,8 @@ namespace {
 
 std::unique_ptr<CongestionControl> makeReno(const Parameters& tcp)
 {
+    if (tcp.flag("likeLinux") && !tcp.flag("renoClassicRecovery"))
+        return std::make_unique<LinuxReno>();
     return std::make_unique<Reno>(tcp.flag("renoClassicRecovery"));
 }
 

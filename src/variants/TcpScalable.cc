@@ -1,4 +1,4 @@
-#include "cc/Scalable.h"
+#include "cc/LinuxScalable.h"
 #include "variants/Variant.h"
 
 namespace sattcp {
@@ -10,6 +10,8 @@ std::unique_ptr<CongestionControl> makeScalable(const Parameters& tcp)
     settings.increase = tcp.within("scalableIncrease", ABOVE_ZERO, 1);
     settings.decrease = tcp.within("scalableDecrease", 0, 1);
     settings.legacyWindow = tcp.within("scalableLegacyWindow", 0);
+    if (tcp.flag("likeLinux"))
+        return std::make_unique<LinuxScalable>(settings);
     return std::make_unique<Scalable>(settings);
 }
 

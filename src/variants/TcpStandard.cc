@@ -1,10 +1,13 @@
+#include "cc/LinuxReno.h"
 #include "variants/Variant.h"
 
 namespace sattcp {
 namespace {
 
-std::unique_ptr<CongestionControl> makeSack(const Parameters& /*tcp*/)
+std::unique_ptr<CongestionControl> makeSack(const Parameters& tcp)
 {
+    if (tcp.flag("likeLinux"))
+        return std::make_unique<LinuxReno>();
     return std::make_unique<CongestionControl>();
 }
 

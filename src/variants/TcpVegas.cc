@@ -1,4 +1,4 @@
-#include "cc/Vegas.h"
+#include "cc/LinuxVegas.h"
 #include "variants/Variant.h"
 
 namespace sattcp {
@@ -11,6 +11,8 @@ std::unique_ptr<CongestionControl> makeVegas(const Parameters& tcp)
     settings.beta = tcp.within("vegasBeta", settings.alpha);
     settings.gamma = tcp.within("vegasGamma", 0);
     settings.alternatesInSlowStart = tcp.flag("vegasAlternatesInSlowStart");
+    if (tcp.flag("likeLinux"))
+        return std::make_unique<LinuxVegas>(settings);
     return std::make_unique<Vegas>(settings);
 }
 

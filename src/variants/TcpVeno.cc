@@ -1,4 +1,4 @@
-#include "cc/Veno.h"
+#include "cc/LinuxVeno.h"
 #include "variants/Variant.h"
 
 namespace sattcp {
@@ -9,6 +9,8 @@ std::unique_ptr<CongestionControl> makeVeno(const Parameters& tcp)
     VenoSettings settings;
     settings.backlog = tcp.within("venoBacklog", 0);
     settings.randomLossDecrease = tcp.within("venoRandomLossDecrease", 0, 1);
+    if (tcp.flag("likeLinux"))
+        return std::make_unique<LinuxVeno>(settings);
     return std::make_unique<Veno>(settings);
 }
 

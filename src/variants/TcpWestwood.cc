@@ -1,4 +1,4 @@
-#include "cc/Westwood.h"
+#include "cc/LinuxWestwood.h"
 #include "variants/Variant.h"
 
 namespace sattcp {
@@ -9,6 +9,8 @@ std::unique_ptr<CongestionControl> makeWestwood(const Parameters& tcp)
     WestwoodSettings settings;
     settings.filterGain = tcp.within("westwoodFilterGain", ABOVE_ZERO, 1);
     settings.minInterval = tcp.within("westwoodMinInterval", 0);
+    if (tcp.flag("likeLinux"))
+        return std::make_unique<LinuxWestwood>(settings);
     return std::make_unique<Westwood>(settings);
 }
 

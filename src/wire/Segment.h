@@ -41,7 +41,8 @@ struct Segment {
 
     Segment()
         : syn(false), ack(false), fin(false), rst(false), push(false), isDummy(false),
-          isLowerEffort(false), hasTimestamps(false)
+          isLowerEffort(false), hasTimestamps(false), ece(false), cwr(false), isEcnCapable(false),
+          isMarked(false)
     {
     }
 
@@ -79,6 +80,11 @@ struct Segment {
     bool isDummy : 1;       ///< or the answer to one. On the wire it is URG, which has no other use
     bool isLowerEffort : 1; ///< its DSCP (RFC 8622)
     bool hasTimestamps : 1;
+    // RFC 3168: two flags of TCP, then ECT and CE of IP.
+    bool ece : 1;
+    bool cwr : 1;
+    bool isEcnCapable : 1;
+    bool isMarked : 1;
     TimeoutMarks timeouts{};
     Timestamps timestamps{};
     std::array<Block, 4> sacks{};

@@ -74,6 +74,9 @@ FLAGS = {
         amounts.DURATION,
         "Send without end for this long instead. Other loads last this long.  [for them: 120s]",
     ),
+    "reconnects": Flag(
+        amounts.COUNT, "Download it again this often, over new connections, and time the last."
+    ),
     "flows": Flag(amounts.COUNT, "Downloads.  [default: 1, or 0 beside other loads]"),
     "uploads": Flag(amounts.COUNT, "Endless uploads beside them."),
     "against": Flag(

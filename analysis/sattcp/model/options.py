@@ -26,10 +26,15 @@ class Option:
 
 
 OPTIONS = {
+    "linux": Option("As in Linux 6.12, at both ends", "**.tcp.likeLinux"),
     "hystart": Option("HyStart++, RFC 9406", "**.tcp.useHyStart"),
+    "search": Option("SEARCH ends slow start", "**.tcp.useSearch"),
+    "resume": Option("Careful Resume, for --reconnects", "**.tcp.useCarefulResume"),
     "prr": Option("Proportional rate reduction, RFC 6937", "**.tcp.usePrr"),
     "rack": Option("RACK-TLP, RFC 8985", "**.tcp.useRackTlp"),
     "fack": Option("Forward acknowledgment", "**.tcp.useFack"),
+    "dsack": Option("D-SACK, and undoing needless recoveries", "**.tcp.useDsack"),
+    "ecn": Option("ECN, RFC 3168; a queue marks once half full", "**.tcp.ecnWillingness"),
     "iw10": Option("An initial window of ten segments", "**.tcp.initialWindow", "10"),
     "thesis-start": Option(
         "ADaLR's own start: two segments, and an ssthresh of 64 KB",
@@ -46,9 +51,10 @@ OPTIONS = {
     "fec": Option("The Reed-Solomon code (255, 223)", "*.satellite.*.fecCodeRate", "223 / 255"),
     "adaptive-fec": Option("A code that follows the errors", "*.satellite.*.fecAdaptive"),
 }
-_RIVALS = ({"rack", "fack"}, {"snoop", "arq"}, {"iw10", "thesis-start"})
-_NEED_SACK = {"rack", "fack"}
-_AT_THE_RECEIVER_TOO = {"quick-acks"}
+_RIVALS = ({"rack", "fack"}, {"snoop", "arq"}, {"iw10", "thesis-start"}, {"hystart", "search"})
+_NEED_SACK = {"rack", "fack", "dsack"}
+_NEED_SLOW_START = {"search", "resume"}
+_AT_THE_RECEIVER_TOO = {"quick-acks", "linux", "dsack", "ecn", "resume"}
 
 
 def normalized(text: str) -> str:
@@ -60,6 +66,8 @@ def normalized(text: str) -> str:
             raise unknown("option", option, OPTIONS)
         if option in _NEED_SACK and name.endswith("newreno"):
             raise SattcpError(f"{option} needs SACK, which {name} does not use")
+        if option in _NEED_SLOW_START and variants.variant(name).is_model_based:
+            raise SattcpError(f"{option} changes slow start, which {name} does not use")
     for pair in _RIVALS:
         if pair <= set(added):
             raise SattcpError(f"{' and '.join(sorted(pair))} do the same job: choose one")

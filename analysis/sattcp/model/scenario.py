@@ -60,6 +60,7 @@ class Scenario:
     households: int | None
     cap: float | None
     warm_up: float | None
+    reconnects: int | None
 
     def __init__(self, *positional: Any, **given: Any) -> None:
         names = [each.name for each in dataclasses.fields(self)]
@@ -98,6 +99,8 @@ class Scenario:
     def _check_traffic(self) -> None:
         if self.size and self.duration and not self.has_loads:
             raise SattcpError("give --size or --duration, not both")
+        if self.reconnects and not self.size and (self.duration or self.has_loads):
+            raise SattcpError("--reconnects needs downloads that end: give --size")
         if self.flows == 0 and not self.has_loads:
             raise SattcpError(
                 "--flows 0 leaves nothing to test: add --web, --video or --short-flows"

@@ -89,6 +89,7 @@ def of(scenario: "Scenario") -> dict[str, str]:
         "*.householdRate": (scenario.cap, "bps"),
         "*.meter.warmUp": (scenario.warm_up, "s"),
         "*.client[*].app[0].fileSize": (scenario.size, "B"),
+        "*.client[*].app[0].reconnects": (scenario.reconnects, ""),
         "*.client[*].app[0].duration": (None if scenario.size else duration(scenario), "s"),
     }
     if len(layout.flows) == 2 and len(layout.tested["ping"]) == 1 and not layout.rivals:

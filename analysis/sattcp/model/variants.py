@@ -13,12 +13,13 @@ class Variant:
     label: str
     summary: str
     baseline: str | None
+    is_model_based: bool = False
 
 
 @functools.cache
 def all_variants() -> dict[str, Variant]:
     return {
-        name: Variant(name, keys.get("label", name), keys.get("summary", ""), keys.get("baseline"))
+        name: Variant(name, keys.get("label", name), keys.get("summary", ""), keys.get("baseline"), "modelBased" in keys)
         for name, keys in ned.variant_properties().items()
     }
 

@@ -12,6 +12,7 @@
 #include "inet/meter/SignalTaps.h"
 #include "inet/node/LeanIp.h"
 #include "inet/node/LeanPpp.h"
+#include "inet/tcp/SatTcp.h"
 #include "meter/RunMeter.h"
 
 namespace sattcp {
@@ -92,6 +93,13 @@ class Meter : public cSimpleModule, private Bench {
             return getModuleByPath(
                 par(site.kind == Site::LinkSender ? "bottleneckSender" : "bottleneckReceiver"));
         }
+    }
+
+    const CongestionControl *newestLawAt(Site host) override
+    {
+        const auto *tcp = dynamic_cast<const SatTcp *>(moduleAt(host)->getSubmodule("tcp"));
+        return tcp != nullptr && tcp->memory->newest != nullptr ? &tcp->memory->newest->control()
+                                                                : nullptr;
     }
 
     void attach(Site site, Signal signal, Tap& tap) override

@@ -5,6 +5,7 @@
 
 #include <inet/transportlayer/tcp/Tcp.h>
 
+#include "transport/TcpMemory.h"
 #include "transport/TcpSettings.h"
 #include "wire/Segment.h"
 
@@ -33,6 +34,8 @@ class SatTcp : public inet::tcp::Tcp {
     void sendUp(omnetpp::cMessage *message) { sendFor(message, appOut); }
 
     void removeConnection(inet::tcp::TcpConnection *connection) override;
+
+    const std::shared_ptr<TcpMemory> memory = std::make_shared<TcpMemory>();
 
   protected:
     void reset() override;

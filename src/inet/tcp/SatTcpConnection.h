@@ -79,6 +79,7 @@ class SatTcpConnection : public inet::tcp::TcpConnection, private Transfer::Host
     // SatTcpConnectionSetup.cc
     std::optional<Event> completePassiveOpen(const Header& header);
     void startTransfer(std::unique_ptr<CongestionControl> law, bool active);
+    Address peerAddress() const;
     Event giveUp();
 
     // SatTcpConnectionSocket.cc

@@ -2,6 +2,7 @@
 
 #include <inet/common/packet/chunk/ByteCountChunk.h>
 #include <inet/networklayer/common/DscpTag_m.h>
+#include <inet/networklayer/common/EcnTag_m.h>
 
 #include "inet/Clock.h"
 #include "inet/PacketColor.h"
@@ -45,7 +46,12 @@ TcpEventCode SatTcpConnection::process_RCV_SEGMENT(inet::Packet *packet, const H
 {
     const std::unique_ptr<inet::Packet> owned(packet);
     const inet::b length = packet->getDataLength() - header->getHeaderLength();
-    noteArrival(readSegment(*header, length),
+    Segment segment = readSegment(*header, length);
+    if (const auto *frame = dynamic_cast<const Frame *>(packet))
+        segment.isMarked = frame->segment.isMarked;
+    else if (const auto field = packet->findTag<inet::EcnInd>())
+        readEcn(field->getExplicitCongestionNotification(), segment);
+    noteArrival(segment,
                 length > B(0) ? packet->peekDataAt(header->getHeaderLength(), length) : nullptr);
     switch (fsm.getState()) {
     case TCP_S_LISTEN:
@@ -146,7 +152,9 @@ void SatTcpConnection::transmit(const Segment& segment, const Purpose& purpose)
             packet->insertAtBack(payload);
         if (segment.isLowerEffort)
             packet->addTag<inet::DscpReq>()->setDifferentiatedServicesCodePoint(LOWER_EFFORT);
+        state->ect = segment.isEcnCapable; // INET sets the field by it
         sendToIP(packet, writeHeader(segment));
+        state->ect = false;
         return;
     }
     if (payload)
@@ -162,8 +170,13 @@ void SatTcpConnection::transmit(const Segment& segment, const Purpose& purpose)
 
 void SatTcpConnection::sendToIP(inet::Packet *packet, const inet::Ptr<TcpHeader>& header)
 {
-    if (header->getSynBit())
+    if (header->getSynBit()) {
         addTimeoutMarks(*header, transfer->audit.outgoing());
+        // RFC 3168 §6.1.1. INET's own negotiation would send SYN-ACKs and resets as ECN-capable.
+        header->setCwrBit(tcp().senderSettings().ecn && !header->getAckBit());
+        header->setEceBit(header->getCwrBit() ||
+                          (tcp().senderSettings().ecn && state->endPointIsWillingECN));
+    }
     TcpConnection::sendToIP(packet, header);
 }
 

@@ -23,7 +23,8 @@ void SatTcpConnection::attachTo(SatTcp *owner, int id)
 {
     initConnection(owner, id);
     const cContextSwitcher context(this);
-    transfer.emplace(owner->settings(), static_cast<Transfer::Host&>(*this), emitter);
+    transfer.emplace(owner->settings(), owner->memory, static_cast<Transfer::Host&>(*this),
+                     emitter);
     senderTimer = new cMessage("sender timer");
     ackTimer = new cMessage("delayed ACK");
 }
@@ -148,13 +149,20 @@ void SatTcpConnection::startTransfer(std::unique_ptr<CongestionControl> law, boo
     }
     agreed.peerTimestamp = state->ts_recent;
     agreed.peerWindow = state->snd_wnd;
+    agreed.peer = peerAddress();
+    agreed.ecn = tcp().senderSettings().ecn &&
+                 (active ? arrived.ece && !arrived.cwr : state->endPointIsWillingECN);
     transfer->establish(agreed, std::move(law), arrived, active, currentTime());
+}
+
+Address SatTcpConnection::peerAddress() const
+{
+    return remoteAddr.getType() == inet::L3Address::IPv4 ? remoteAddr.toIpv4().getInt() : 0;
 }
 
 TcpEventCode SatTcpConnection::giveUp()
 {
-    transfer->reportGivingUp(
-        remoteAddr.getType() == inet::L3Address::IPv4 ? remoteAddr.toIpv4().getInt() : 0);
+    transfer->reportGivingUp(peerAddress());
     if (isEstablished())
         sendRst(transfer->nextSequence());
     if (!isToBeAccepted())

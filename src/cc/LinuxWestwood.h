@@ -1,0 +1,67 @@
+#pragma once
+
+#include "cc/LinuxReno.h"
+#include "cc/Westwood.h"
+
+namespace sattcp {
+
+/// Westwood+ as in Linux 6.12. Its estimate passes two filters, and it counts time in ticks of 4
+/// ms. A recovery halves the window as in Reno, and only its end sets it from the estimate.
+class LinuxWestwood : public LinuxReno {
+  public:
+    explicit LinuxWestwood(const WestwoodSettings& settings) : settings(settings) {}
+
+    void onStart(Flow& flow) override { intervalStart = std::floor(flow.now / TICK); }
+
+    void observe(Flow& flow, const Ack& ack) override
+    {
+        if (ack.rtt) {
+            rtt = std::ceil(*ack.rtt / TICK);
+            leastRtt = std::min(leastRtt, rtt);
+        }
+        const double elapsed = std::floor(flow.now / TICK) - intervalStart;
+        if (elapsed > std::max(rtt, std::floor(settings.minInterval / TICK))) {
+            const double gain = bandwidth > 0 ? settings.filterGain : 1;
+            onceFiltered += gain * (intervalBytes / elapsed - onceFiltered);
+            bandwidth += gain * (onceFiltered - bandwidth);
+            intervalStart += elapsed;
+            intervalBytes = 0;
+        }
+        intervalBytes += ack.deliveredBytes;
+    }
+
+    void onRecoveryEnd(Flow& flow) override { flow.cwnd = flow.ssthresh = product(flow); }
+
+    void onTimeout(Flow& flow, bool repeated) override
+    {
+        LinuxReno::onTimeout(flow, repeated);
+        if (!repeated) {
+            flow.ssthresh = product(flow);
+            leastRtt = NEVER;
+        }
+    }
+
+    void report(StateSink& sink) const override
+    {
+        sink.add("bandwidth", 8 * bandwidth / TICK, "bit/s");
+    }
+
+  private:
+    static constexpr Seconds TICK = 0.004;
+
+    double product(const Flow& flow) const
+    {
+        const double bytes = leastRtt < NEVER ? bandwidth * leastRtt : 0;
+        return std::max(std::floor(bytes / flow.smss), 2.0) * flow.smss;
+    }
+
+    WestwoodSettings settings;
+    double rtt = NEVER;
+    double leastRtt = NEVER;
+    double intervalStart = 0;
+    double intervalBytes = 0;
+    double onceFiltered = 0;
+    double bandwidth = 0;
+};
+
+} // namespace sattcp

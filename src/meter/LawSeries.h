@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cmath>
+#include <map>
+#include <string>
+
+#include "cc/CongestionControl.h"
+#include "host/ModelError.h"
+#include "meter/Bench.h"
+
+namespace sattcp {
+
+/// The time series of what one server's law reports. Each begins with its first value.
+class LawSeries final : private StateSink {
+  public:
+    LawSeries(Bench& bench, int pair) : bench(bench), pair(pair) {}
+
+    void sample()
+    {
+        if (const CongestionControl *law = bench.newestLawAt({Site::Server, pair}))
+            law->report(*this);
+    }
+
+  private:
+    void add(const char *name, double value, const char *unit) override
+    {
+        auto found = series.find(name);
+        if (found == series.end()) {
+            const std::string text = name;
+            if (text.empty() || text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") !=
+                                    std::string::npos)
+                throw ModelError("A law reports \"", text, "\": use only a to z, digits and _");
+            const std::string full = "law_" + text + "[" + std::to_string(pair) + "]";
+            found = series.emplace(text, bench.addSeries(full, *unit != 0 ? unit : "count")).first;
+        }
+        if (std::isfinite(value))
+            found->second(value);
+    }
+
+    Bench& bench;
+    int pair;
+    std::map<std::string, Bench::Series, std::less<>> series;
+};
+
+} // namespace sattcp
