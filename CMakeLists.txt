@@ -22,6 +22,7 @@ list(FILTER models INCLUDE REGEX
 add_library(models OBJECT ${models})
 set_target_properties(models PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(models PUBLIC src)
+target_link_libraries(models PUBLIC ${CMAKE_DL_LIBS})
 # Fused multiplications would round otherwise than the OMNeT++ library does.
 target_compile_options(models PRIVATE -Wall -Wextra -ffp-contract=off)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT SATTCP_SANITIZE)

@@ -18,6 +18,7 @@ from sattcp.figures import defaults
 from sattcp.figures.specs import FigureSpec, Kind
 from sattcp.model import amounts, flags, sweeps
 from sattcp.model.amounts import Amount
+from sattcp.model.own_models import OwnModels
 from sattcp.model.question import Question
 from sattcp.model.scenario import Scenario
 from sattcp.results import audit, bundled, folders, tidy
@@ -50,13 +51,17 @@ def sweep(
     name: str = answers.DEFAULT_NAME,
     simulator: str = choice.AUTO,
     jobs: int | None = None,
+    law: str | Path | Iterable[str | Path] = (),
+    ned: str | Path | Iterable[str | Path] = (),
+    library: str | Path | Iterable[str | Path] = (),
 ) -> pd.DataFrame:
     """The tidy table of variants at each combination of the values in `over`.
 
     Its keys are flags or parameters, such as {"per": [0, 1e-3], "rtt": "100ms..700ms:100ms"}.
     With an interval as `time_series` the table holds the time series in place of the scalars,
     and with `samples` the samples behind the percentiles. In `results` the runs are kept, as the
-    study `name`, and only those that are missing are made.
+    study `name`, and only those that are missing are made. `law`, `ned` and `library` add your
+    own variants, as the flags do.
     """
     if simulator not in choice.NAMES:
         raise unknown("simulator", simulator, choice.NAMES)
@@ -71,12 +76,21 @@ def sweep(
         target and Precision(target, _read("max_seeds", amounts.SEEDS, max_seeds)),
         simulator=simulator,
     )
+    own = OwnModels.load(*map(_paths, (law, ned, library)))
     swept = [sweeps.over(key, values) for key, values in (over or {}).items()]
     names = variants.split() if isinstance(variants, str) else variants
-    question = Question.of(names, vars(scenario or Scenario()), swept)
+    question = Question.of(names, vars(scenario or Scenario()), swept, own)
     folder = None if results is None else Path(results).resolve()
     with answers.answered(question, effort, folder, name) as answer:
         return answer.table("series" if time_series else "samples" if samples else "scalars")
+
+
+def _paths(given: str | Path | Iterable[str | Path]) -> list[Path]:
+    paths = [Path(each).resolve() for each in ([given] if isinstance(given, str | Path) else given)]
+    for path in paths:
+        if not path.exists():
+            raise SattcpError(f"there is no {path}")
+    return paths
 
 
 def _read(name: str, amount: Amount, given: object) -> Any:

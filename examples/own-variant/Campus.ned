@@ -9,7 +9,7 @@ import sattcp.tcp.SatTcp;
 simple GentleTcp extends SatTcp
 {
     parameters:
-        @variant[gentle](class=gentle::TcpGentle);
+        @variant[gentle](class=gentle::TcpGentle; label="Gentle");
         double gentleBackOff = default(0.25);
 }
 

@@ -7,7 +7,7 @@ import inet.queueing.contract.IPacketQueue;
 import inet.queueing.queue.CompoundPacketQueueBase;
 import inet.queueing.queue.DropTailQueue;
 import inet.queueing.server.PacketServer;
-import sattcp.tcp.SatTcp;
+import inet.transportlayer.contract.ITcp;
 
 //
 // A host or router of this project's networks.
@@ -59,7 +59,7 @@ module LeanHost extends LeanRouter like INode
         app[numApps]: <> like IApp {
             @display("p=130,50");
         }
-        tcp: SatTcp {
+        tcp: <default("SatTcp")> like ITcp {
             @display("p=130,140");
         }
     connections:

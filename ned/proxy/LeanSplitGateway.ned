@@ -1,8 +1,8 @@
 package sattcp.proxy;
 
+import inet.transportlayer.contract.ITcp;
 import sattcp.node.INode;
 import sattcp.node.LeanRouter;
-import sattcp.tcp.SatTcp;
 
 //
 // The TCP of one side of ~LeanSplitGateway. It is a module of its own so that settings for
@@ -19,7 +19,7 @@ module ProxyLeg
         input ipIn;
         output ipOut;
     submodules:
-        tcp: SatTcp {
+        tcp: <default("SatTcp")> like ITcp {
             crcMode = "declared";
             useDataNotification = true;
             advertisedWindow = default(windowScalingSupport ? int(dropUnit(parent.bufferSize)) : 65535);

@@ -23,22 +23,22 @@ simple SatTcp extends Tcp
         // The one list of variants, which the sattcp command reads too. Improvements are taken
         // over the baseline.
         @variant[newreno](class=TcpNewReno; label="NewReno"; summary="RFC 5681 with RFC 6582 recovery");
-        @variant[sack](class=TcpSack; label="SACK"; summary="RFC 5681 with RFC 6675 recovery");
+        @variant[sack](class=TcpSack; label="SACK"; inLinux=true; summary="RFC 5681 with RFC 6675 recovery");
         @variant[adalr-newreno](class=TcpAdalrNewReno; label="ADaLR NewReno"; baseline=newreno; summary="TCP-ADaLR over NewReno recovery");
         @variant[adalr-sack](class=TcpAdalr; label="ADaLR SACK"; baseline=sack; summary="TCP-ADaLR over SACK recovery");
         @variant[aliad](class=TcpAliad; label="A-LIAD"; summary="Adaptive logarithmic increase, adaptive decrease");
         @variant[liad](class=TcpLiad; label="LIAD"; summary="A-LIAD's predecessor");
         @variant[proactive](class=TcpProactive; label="Proactive"; summary="Two states, by the trend of the RTT");
-        @variant[cubic](class=TcpCubic; label="CUBIC"; summary="RFC 9438");
-        @variant[hybla](class=TcpHybla; label="Hybla"; summary="Grows as a 25 ms flow would; paced");
-        @variant[westwood](class=TcpWestwood; label="Westwood+"; summary="Backs off to its bandwidth estimate");
-        @variant[vegas](class=TcpVegas; label="Vegas"; summary="Keeps a few segments in the queue");
-        @variant[bic](class=TcpBic; label="BIC"; summary="Binary search for the last maximum");
-        @variant[highspeed](class=TcpHighSpeed; label="HighSpeed"; summary="RFC 3649");
-        @variant[scalable](class=TcpScalable; label="Scalable"; summary="Multiplicative increase");
-        @variant[veno](class=TcpVeno; label="Veno"; summary="Backs off less when the queue is short");
-        @variant[reno](class=TcpReno; label="Reno"; summary="RFC 5681; the same as sack unless SACK is off");
-        @variant[bbr](class=TcpBbr; label="BBR"; modelBased=true; summary="Version 1: paces at its estimate of the bottleneck");
+        @variant[cubic](class=TcpCubic; label="CUBIC"; inLinux=true; summary="RFC 9438");
+        @variant[hybla](class=TcpHybla; label="Hybla"; inLinux=true; summary="Grows as a 25 ms flow would; paced");
+        @variant[westwood](class=TcpWestwood; label="Westwood+"; inLinux=true; summary="Backs off to its bandwidth estimate");
+        @variant[vegas](class=TcpVegas; label="Vegas"; inLinux=true; summary="Keeps a few segments in the queue");
+        @variant[bic](class=TcpBic; label="BIC"; inLinux=true; summary="Binary search for the last maximum");
+        @variant[highspeed](class=TcpHighSpeed; label="HighSpeed"; inLinux=true; summary="RFC 3649");
+        @variant[scalable](class=TcpScalable; label="Scalable"; inLinux=true; summary="Multiplicative increase");
+        @variant[veno](class=TcpVeno; label="Veno"; inLinux=true; summary="Backs off less when the queue is short");
+        @variant[reno](class=TcpReno; label="Reno"; inLinux=true; summary="RFC 5681; the same as sack unless SACK is off");
+        @variant[bbr](class=TcpBbr; label="BBR"; modelBased=true; inLinux=true; summary="Version 1: paces at its estimate of the bottleneck");
         @variant[bbr3](class=TcpBbr3; label="BBRv3"; modelBased=true; summary="Version 3: also bounds its flight by losses");
         @variant[peach](class=TcpPeach; label="Peach"; summary="Probes with low-priority dummy segments");
 

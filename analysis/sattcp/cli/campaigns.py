@@ -12,7 +12,7 @@ from sattcp import project
 from sattcp.campaign import choice, plan
 from sattcp.campaign.effort import Effort
 from sattcp.cli import options, printing, types
-from sattcp.model import studies
+from sattcp.model import own_models, studies
 from sattcp.model.studies import Study
 from sattcp.results import manifest
 
@@ -30,36 +30,28 @@ def _takes_studies(command: Callable[..., None]) -> Callable[..., None]:
 
     @click.argument("names", metavar="STUDY...", nargs=-1, required=True)
     @click.option("--config", multiple=True, help="Only this [Config] of an ini file.")
-    @click.option(
-        "--ned",
-        multiple=True,
-        type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
-        help="A folder of your own NED files.",
-    )
-    @click.option(
-        "--library",
-        multiple=True,
-        type=click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path),
-        help="A library of your own models, such as libmine.so.",
-    )
+    @options.own_models
     @functools.wraps(command)
     def wrapper(
         names: tuple[str, ...],
         config: tuple[str, ...],
+        law: tuple[Path, ...],
         ned: tuple[Path, ...],
         library: tuple[Path, ...],
         **others: Any,
     ) -> None:
-        command(_select(names, others["results"], config, ned, library), **others)
+        command(_select(names, others["results"], law, config, ned, library), **others)
 
     return wrapper
 
 
-def _select(names: tuple[str, ...], results: Path, *own: Any) -> list[Study]:
+def _select(
+    names: tuple[str, ...], results: Path, laws: tuple[Path, ...], *own: Any
+) -> list[Study]:
     """A name may also be that of a user's study in the results."""
     is_known = all(name in (studies.ALL, *studies.all_studies()) for name in names)
     chosen = studies.select(names, *own, kept={} if is_known else manifest.own_studies(results))  # type: ignore[misc]
-    return [manifest.in_its_folder(study, results) for study in chosen]
+    return [manifest.in_its_folder(own_models.with_laws(study, laws), results) for study in chosen]
 
 
 @click.command(cls=options.WatchfulCommand)
@@ -91,6 +83,7 @@ def run(chosen: list[Study], results: Path, effort: Effort) -> None:
 @click.command(cls=options.WatchfulCommand)
 @click.argument("names", metavar="[STUDY...]", nargs=-1)
 @click.option("--config", multiple=True, help="As for run.")
+@options.law_option
 @click.option("--ned", multiple=True, type=click.Path(resolve_path=True, path_type=Path))
 @click.option("--library", multiple=True, type=click.Path(resolve_path=True, path_type=Path))
 @_seeds
@@ -100,7 +93,9 @@ def status(
     names: tuple[str, ...], seeds: int | None, results: Path, wanted: str, **own: Any
 ) -> None:
     """Count the runs that are done, missing, failed, out of date and damaged."""
-    chosen = _select(names or (studies.ALL,), results, own["config"], own["ned"], own["library"])
+    chosen = _select(
+        names or (studies.ALL,), results, own["law"], own["config"], own["ned"], own["library"]
+    )
     simulator = choice.for_studies(wanted, chosen, results)
     from tabulate import tabulate
 

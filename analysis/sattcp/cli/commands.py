@@ -10,8 +10,9 @@ import click
 
 from sattcp import project
 from sattcp.cli import campaigns, comparison
+from sattcp.cli.options import law_option
 from sattcp.errors import SattcpError, SattcpWarning
-from sattcp.model import options, studies, variants
+from sattcp.model import options, own_models, studies, variants
 from sattcp.toolchain import doctor, installation
 from sattcp.toolchain.opp_run import Simulator
 
@@ -76,9 +77,10 @@ def path(name: str) -> None:
 
 @sattcp.command()
 @click.argument("name", metavar="[STUDY]", default="walkthrough")
-def gui(name: str) -> None:
+@law_option
+def gui(name: str, law: tuple[Path, ...]) -> None:
     """Open a study in Qtenv; by default, slow start and one recovery."""
-    study = studies.select([name])[0]
+    study = own_models.with_laws(studies.select([name])[0], law)
     simulator = Simulator.ready()
     if not doctor.has_qtenv():
         raise SattcpError("this OMNeT++ was built without Qtenv")

@@ -13,6 +13,8 @@ from sattcp.campaign.effort import Effort
 from sattcp.cli import options, printing, types
 from sattcp.errors import SattcpError, SattcpWarning
 from sattcp.model import flags, studies, sweeps, trace
+from sattcp.model.options import linux_hint
+from sattcp.model.own_models import OwnModels
 from sattcp.model.question import Question
 from sattcp.toolchain import installation
 
@@ -55,6 +57,7 @@ _scenario_flags = options.together(
     show_default=True,
     help="If anything is random.",
 )
+@options.own_models
 @options.takes_effort(says_on_stderr=True)
 @click.option("--results", type=_FOLDER, help="Keep the runs here, and make only the missing.")
 @click.option("--name", default=answers.DEFAULT_NAME, show_default=True, help="Of the study.")
@@ -84,7 +87,8 @@ def compare(
 
     A variant may have options, as in cubic+rack+prr or sack+snoop. `sattcp list` names them.
     """
-    question = Question.of(names, given, [sweeps.parse(text) for text in swept])
+    own = OwnModels.load(given.pop("law"), given.pop("ned"), given.pop("library"))
+    question = Question.of(names, given, [sweeps.parse(text) for text in swept], own)
     _warn_of_overruled(question, given)
     command = shlex.join(["sattcp", "compare", *click.get_current_context().meta["arguments"]])
     if export:
@@ -104,6 +108,8 @@ def compare(
         _print(answer, shown, as_csv)
         if plot or report:
             _draw(_as_results(answer), plot, report, command)
+    if hint := linux_hint(point.sender for point in question.points):
+        click.echo(hint, err=True)
     if results:
         made = answer.outcome
         click.echo(f"{made.ran} run, {made.reused} reused, in {results / name}", err=True)
@@ -124,7 +130,10 @@ def _export(question: Question, file: Path, name: str, seeds: int, command: str)
         raise SattcpError("--export needs the name of an ini file, such as mine/omnetpp.ini")
     studies.check_name(name)
     question.as_study(name, file, seeds, command).write_files()
-    click.echo(f"Wrote {file}, for `sattcp run`, `sattcp gui` or the IDE")
+    users = "`sattcp run`, `sattcp gui` or the IDE"
+    if question.own.ned:
+        users = "`sattcp run` with the same --law, --ned and --library"
+    click.echo(f"Wrote {file}, for {users}")
 
 
 def _print(answer: answers.Answer, shown: list[str] | None, as_csv: bool) -> None:

@@ -4,6 +4,7 @@ import functools
 import warnings
 from collections import Counter
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
@@ -36,6 +37,25 @@ def together(*decorators: Callable[[Command], Command]) -> Callable[[Command], C
     )
 
 
+_FILE = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path)
+law_option = click.option(
+    "--law", multiple=True, type=_FILE, help="A C++ file with a variant of your own."
+)
+own_models = together(
+    law_option,
+    click.option(
+        "--ned",
+        multiple=True,
+        type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
+        help="A folder of your own NED files.",
+    ),
+    click.option(
+        "--library",
+        multiple=True,
+        type=_FILE,
+        help="A library of your own models, such as libmine.so.",
+    ),
+)
 _EFFORT = together(
     types.jobs_option,
     types.simulator_option,

@@ -1,6 +1,6 @@
 """A sender: a variant with the options that a plus sign adds to it, as in cubic+rack."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from sattcp.errors import SattcpError, unknown
@@ -83,6 +83,15 @@ def of_tcp_alone(text: str) -> str:
                 f"{option} changes the link for all: add it to the variant under test"
             )
     return sender
+
+
+def linux_hint(senders: Iterable[str]) -> str | None:
+    """For those who name a variant that Linux has, and may take it for what is deployed."""
+    parts = [sender.split("+") for sender in senders]
+    bare = [name for name, *_ in parts if variants.variant(name).is_in_linux]
+    if not bare or any("linux" in added for _, *added in parts):
+        return None
+    return f"sattcp: hint: {bare[0]} follows its paper or RFC; {bare[0]}+linux is as Linux runs it"
 
 
 def settings(text: str) -> dict[str, str]:

@@ -6,13 +6,14 @@ import math
 import re
 import warnings
 from collections.abc import Container, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from sattcp import project
 from sattcp.errors import SattcpError, SattcpWarning
 from sattcp.model import flags, link_settings, options, studies, sweeps, traffic_settings
+from sattcp.model.own_models import OwnModels
 from sattcp.model.scenario import Scenario
 from sattcp.model.studies import Study
 from sattcp.model.sweeps import Sweep
@@ -38,10 +39,15 @@ class Point(NamedTuple):
 class Question:
     points: list[Point]
     sweeps: Sequence[Sweep]
+    own: OwnModels = field(default_factory=OwnModels)
 
     @classmethod
     def of(
-        cls, senders: Iterable[str], given: Mapping[str, Any], swept: Sequence[Sweep] = ()
+        cls,
+        senders: Iterable[str],
+        given: Mapping[str, Any],
+        swept: Sequence[Sweep] = (),
+        own: OwnModels | None = None,
     ) -> "Question":
         """`given` are the arguments of a Scenario, which the sweeps complete."""
         chosen = list(dict.fromkeys(map(options.normalized, senders)))
@@ -60,14 +66,15 @@ class Question:
                 entries |= {} if sweep.is_flag else _entries(scenario, sweep, sweep.steps[label])
             named = {sweep.name: label for sweep, label in steps}
             points += (Point(sender, named, scenario, entries) for sender in chosen)
-        return cls(points, swept)
+        return cls(points, swept, own or OwnModels())
 
     def as_study(self, name: str, file: Path, seeds: int, command: str = "") -> Study:
         """With the texts of its ini file, which needs no other, and of the traces beside it."""
         # OMNeT++ takes some options only in [General].
         shared = {k: v for k, v in self.points[0].scenario.settings.items() if "." not in k}
         common = _flattened("General")
-        sections = {"General": common | {"repeat": str(seeds)} | shared}
+        tcp = {runs.TCP_TYPE_KEY: f'"{self.own.tcp_type}"'} if self.own.tcp_type else {}
+        sections = {"General": common | {"repeat": str(seeds)} | tcp | shared}
         trace_names: dict[int, str] = {}  # by id(), as a long trace is slow to write out
         files = {}
         for index, point in enumerate(self.points):
@@ -85,7 +92,7 @@ class Question:
         texts = (ini.section_text(config, each.items()) for config, each in sections.items())
         files[file.name] = "\n".join([studies.heading(command), *texts])
         parts = tuple(filter(studies.point_of, sections))
-        return Study(name, command, file, parts=parts, files=files)
+        return Study(name, command, file, "", self.own.ned, self.own.libraries, parts, files)
 
     def _heading(self, name: str, point: Point) -> dict[str, str]:
         """Each condition is an iteration variable with one value, so that the results name it."""
@@ -142,8 +149,7 @@ def _each_once(swept: Sequence[Sweep]) -> list[Sweep]:
 def _entries(scenario: Scenario, sweep: Sweep, value: object) -> dict[str, str]:
     """A parameter of TCP reaches the variant under test and the gateway, but no rival."""
     text = f'"{value}"' if isinstance(value, str) else flags.ini_text(value) + sweep.unit
-    tcp = ned.find("SatTcp")
-    if not (scenario.against and tcp and sweep.name in tcp.declarations):
+    if not (scenario.against and ned.is_parameter_of_tcp(sweep.name)):
         return {f"**.{sweep.name}": text}
     hosts = [*traffic_settings.Layout.of(scenario).hosts_of_tested(), "*.*Leg"]
     return {f"*.{host}.tcp.{sweep.name}": text for host in hosts}

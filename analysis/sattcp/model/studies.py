@@ -12,7 +12,7 @@ from pathlib import Path
 from sattcp import project
 from sattcp.errors import SattcpError, unknown
 from sattcp.toolchain.language import ini as language
-from sattcp.toolchain.runs import Setup
+from sattcp.toolchain.runs import TCP_TYPE_KEY, Setup, holds_laws
 
 ALL = "all"
 _RESERVED = ("superseded", "slurm", "report")  # folders beside the studies' results
@@ -36,7 +36,9 @@ class Study:
 
     def setups(self) -> list[Setup]:
         configs = self.parts or [self.config or self.name]
-        return [Setup(self.ini, config, {}, self.ned, self.libraries) for config in configs]
+        own_tcp = next(filter(holds_laws, self.ned), None)
+        laws = {TCP_TYPE_KEY: f'"{own_tcp.name}"'} if own_tcp else {}
+        return [Setup(self.ini, config, laws, self.ned, self.libraries) for config in configs]
 
     @property
     def is_own(self) -> bool:

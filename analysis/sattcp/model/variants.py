@@ -1,6 +1,5 @@
-"""The TCP variants, read from their one list in SatTcp.ned."""
+"""The TCP variants, read from their one list in SatTcp.ned and from the user's own types."""
 
-import functools
 from dataclasses import dataclass
 
 from sattcp.errors import unknown
@@ -14,12 +13,19 @@ class Variant:
     summary: str
     baseline: str | None
     is_model_based: bool = False
+    is_in_linux: bool = False
 
 
-@functools.cache
 def all_variants() -> dict[str, Variant]:
     return {
-        name: Variant(name, keys.get("label", name), keys.get("summary", ""), keys.get("baseline"), "modelBased" in keys)
+        name: Variant(
+            name,
+            keys.get("label", name),
+            keys.get("summary", ""),
+            keys.get("baseline"),
+            "modelBased" in keys,
+            "inLinux" in keys,
+        )
         for name, keys in ned.variant_properties().items()
     }
 
@@ -34,7 +40,7 @@ def variant(name: str) -> Variant:
 def label(name: str) -> str:
     """The name for a legend, with any options. A name that is no variant's stands for itself."""
     first, plus, added = name.partition("+")
-    return all_variants()[first].label + plus + added if first in all_variants() else name
+    return ned.variant_properties().get(first, {}).get("label", first) + plus + added
 
 
 def baselines() -> dict[str, str]:

@@ -10,6 +10,7 @@ from sattcp.errors import SattcpError
 from sattcp.model import studies
 from sattcp.model.studies import Study
 from sattcp.results import store
+from sattcp.toolchain.language import ned as language
 from sattcp.toolchain import listing
 from sattcp.toolchain.runs import Run
 
@@ -69,6 +70,7 @@ def study_in(folder: Path) -> Study | None:
     """The study whose runs a folder holds. One of ours has the ini file of this installation."""
     if found := read(folder):
         ned, libraries = (tuple(map(Path, paths)) for paths in (found.ned, found.libraries))
+        language.learn(ned)  # for the labels of its variants
         ini = Path(found.ini)
         if found.parts and ini.parent.name == folder.name:  # it moves with its folder
             ini = folder / ini.name

@@ -13,6 +13,8 @@ from sattcp import project
 EMBEDDED, OMNETPP = "embedded", "omnetpp"
 SCALAR_FILE = "run.sca"
 VECTOR_FILE = "run.vec"
+TCP_WITH_LAWS = "TcpWithLaws_"  # begins the name of such a NED type, and of its folder
+TCP_TYPE_KEY = "**.tcp.typename"
 # Entries that cannot change what a run gives.
 INCIDENTAL = ("repeat", "description", "extends", "constraint", "image-path", "ned-path")
 
@@ -64,6 +66,10 @@ class AnySimulator(Protocol):
     def list_runs(self, setup: Setup, *, paired: bool = False) -> list[Run]: ...
     def execute(self, run: Run, folder: Path) -> str: ...
     def execute_all(self, runs: Sequence[Run], folder: Path) -> Generator[Path, None, None]: ...
+
+
+def holds_laws(folder: Path) -> bool:
+    return folder.name.startswith(TCP_WITH_LAWS)
 
 
 def load_name(library: Path) -> str:

@@ -88,7 +88,7 @@ class Blueprint:
         if key not in self._places:
             every = modules.constants(module.type.name) | own
             if module.type.class_name == "SatTcp":
-                every["tcpAlgorithmClass"] = self._algorithm_class(every)
+                every["tcpAlgorithmClass"] = self._algorithm_class(every, module.type.variants)
             self._places[key] = len(self._values)
             self._values.append(
                 {
@@ -112,8 +112,8 @@ class Blueprint:
         self._draws.append(draw)
         return self._runner.Drawn(len(self._draws) - 1)
 
-    def _algorithm_class(self, tcp: dict[str, Value]) -> str:
-        name, known = str(tcp["tcpAlgorithmClass"]), ned.variant_properties()
+    def _algorithm_class(self, tcp: dict[str, Value], known: dict[str, dict[str, str]]) -> str:
+        name = str(tcp["tcpAlgorithmClass"])
         if not name and tcp["variant"] not in known:
             raise SattcpError(
                 f'Unknown variant "{tcp["variant"]}"; the variants are {", ".join(known)}'

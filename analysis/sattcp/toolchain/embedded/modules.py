@@ -146,7 +146,8 @@ class Module:
             for index in range(size):
                 name = f"{each.name}[{index}]" if each.size else each.name
                 type_name = self._type_name(name, each.type)
-                if (kind := ned.find(type_name.rpartition(".")[2])) is None:
+                kind = ned.find(type_name.rpartition(".")[2])
+                if kind is None or (name == "tcp" and kind.class_name != "SatTcp"):
                     raise NotCoveredError(f"the module type {type_name}")
                 self.children[name] = Module(name, kind, self._settings, self, each.body, index)
 

@@ -12,8 +12,8 @@ from typing import Any
 from sattcp.errors import NotCoveredError, OutOfMemoryError, SattcpError
 from sattcp.toolchain import build, listing, progress, result_files
 from sattcp.toolchain.embedded.blueprint import Blueprint
-from sattcp.toolchain.language import expressions, ini, values
-from sattcp.toolchain.runs import EMBEDDED, SCALAR_FILE, Run, Setup
+from sattcp.toolchain.language import expressions, ini, ned, values
+from sattcp.toolchain.runs import EMBEDDED, SCALAR_FILE, Run, Setup, holds_laws
 
 _SECONDS_PER_STEP = 0.1
 
@@ -115,8 +115,9 @@ class EmbeddedSimulator:
 
 
 def read_config(setup: Setup) -> ini.Config:
-    if setup.ned or setup.libraries:
+    if setup.libraries or not all(map(holds_laws, setup.ned)):
         raise NotCoveredError("a study with NED files or a library of its own")
+    ned.learn(setup.ned)
     return ini.Config(setup.ini, setup.config, setup.overrides)
 
 

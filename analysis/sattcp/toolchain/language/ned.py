@@ -1,9 +1,10 @@
-"""Reads the project's own NED files."""
+"""Reads the project's own NED files, and of a user's the types that extend SatTcp."""
 
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import NamedTuple
 
 from sattcp import project
@@ -83,8 +84,12 @@ class NedType(Body):
     class_name: str = ""  # of a simple module
     declarations: dict[str, Declaration] = field(default_factory=dict)
     statistics: dict[str, str] = field(default_factory=dict)  # the signal of each
+    variants: dict[str, dict[str, str]] = field(default_factory=dict)  # the keys of each
     submodules: list[Submodule] = field(default_factory=list)
     connections: list[Group] = field(default_factory=list)  # of a network
+
+
+_learnt: dict[str, NedType] = {}
 
 
 def _statements(text: str) -> Iterator[tuple[str, str]]:
@@ -131,6 +136,9 @@ def _read_parameters(text: str, body: Body) -> None:
                 body.class_name = match[1]
             elif match := re.match(r"@statistic\[(\w+)\](?:.*source=(\w+))?", statement):
                 body.statistics[match[1]] = match[2] or match[1]
+            elif match := re.match(r"@variant ?\[([\w-]+)\] ?\((.*)\)", statement):
+                pairs = re.findall(r'(\w+) ?= ?(?:"([^"]*)"|([^; ]+))', match[2])
+                body.variants[match[1]] = {key: quoted or bare for key, quoted, bare in pairs}
 
 
 def _body(text: str) -> Body:
@@ -157,59 +165,90 @@ def _group(header: str, inside: str) -> Group:
     return Group(header, [_connection(statement) for statement, _ in _statements(inside)])
 
 
+def _types_in(text: str) -> Iterator[tuple[str, str, str, str]]:
+    """Each one's keyword, name, base and text."""
+    text = re.sub(r'("[^"\n]*")|(?://.*|\s)+', lambda match: match[1] or " ", text)
+    for header, inside in _statements(text):
+        if match := re.match(r"(simple|module|network) (\w+)(?: extends (?:\w+\.)*(\w+))?", header):
+            yield match[1], match[2], match[3], inside
+
+
 @functools.cache
 def _sources() -> dict[str, tuple[str, str, str]]:
-    """Each type's keyword, base and text."""
     files = (file.read_text(encoding="utf-8") for file in sorted(project.NED.rglob("*.ned")))
-    text = re.sub(r'("[^"\n]*")|//.*', r"\1", "\n".join([*files, _INET_TCP]))
-    found = {}
-    for header, inside in _statements(" ".join(text.split())):
-        if match := re.match(r"(simple|module|network) (\w+)(?: extends (\w+))?", header):
-            found[match[2]] = (match[1], match[3], inside)
-    return found
+    types = _types_in("\n".join([*files, _INET_TCP]))
+    return {name: (keyword, base, inside) for keyword, name, base, inside in types}
+
+
+def find(name: str) -> NedType | None:
+    """None unless the type is ours or has been learnt, with all that it extends."""
+    return _ours(name) or _learnt.get(name)
+
+
+def _derived(base: NedType, name: str) -> NedType:
+    inherited = {key: value.copy() for key, value in vars(base).items() if hasattr(value, "copy")}
+    return replace(base, name=name, **inherited)
+
+
+def _sections(inside: str) -> dict[str, str]:
+    parts = re.split(r"(?:^|(?<=[;}])) ?(parameters|gates|submodules|connections):", inside)
+    return {"parameters": parts[0]} | dict(zip(parts[1::2], parts[2::2], strict=True))
 
 
 @functools.cache
-def find(name: str) -> NedType | None:
-    """None unless the type is ours, with all that it extends."""
+def _ours(name: str) -> NedType | None:
     if name not in _sources():
         return None
     keyword, base_name, inside = _sources()[name]
-    base = find(base_name) if base_name else NedType(class_name=name if keyword == "simple" else "")
+    base = (
+        _ours(base_name) if base_name else NedType(class_name=name if keyword == "simple" else "")
+    )
     if base is None:
         return None
-    own = replace(base, name=name)
-    for inherited in (
-        "assignments",
-        "patterns",
-        "declarations",
-        "statistics",
-        "submodules",
-        "connections",
-    ):
-        setattr(own, inherited, getattr(base, inherited).copy())
-    parts = re.split(r"\b(parameters|gates|submodules|connections):", inside)
-    sections = dict(zip(parts[1::2], parts[2::2], strict=True))
-    _read_parameters(sections.get("parameters", ""), own)
+    own, sections = _derived(base, name), _sections(inside)
+    _read_parameters(sections["parameters"], own)
     own.submodules += (_submodule(*each) for each in _statements(sections.get("submodules", "")))
     if keyword == "network":  # the runner knows how a node is wired inside
         own.connections += (_group(*each) for each in _statements(sections.get("connections", "")))
     return own
 
 
-@functools.cache
-def variant_properties() -> dict[str, dict[str, str]]:
-    """The keys of each @variant of SatTcp, which is their one list."""
-    text = (project.NED / "tcp" / "SatTcp.ned").read_text(encoding="utf-8")
-    found = {}
-    for name, body in re.findall(r"^\s*@variant\[([\w-]+)\]\((.*?)\);", text, re.M | re.S):
-        pairs = re.findall(r'(\w+)\s*=\s*(?:"([^"]*)"|([^;\s]+))', body)
-        found[name] = {key: quoted or bare for key, quoted, bare in pairs}
+def learn(folders: Iterable[Path]) -> dict[str, NedType]:
+    """Makes the subtypes of SatTcp in these folders known, and returns them by their full names.
+
+    What it cannot read of them is left to OMNeT++.
+    """
+    waiting: dict[str, tuple[str, str, str]] = {}
+    for file in (file for folder in folders for file in sorted(folder.rglob("*.ned"))):
+        text = file.read_text(encoding="utf-8-sig", errors="replace")
+        package = "".join(re.findall(r"^\s*package\s+([\w.]+)", text, re.M)[:1])
+        for _, name, base, inside in _types_in(text):
+            waiting[name] = (f"{package}.{name}".lstrip("."), base, inside)
+    found, bases = {}, ["SatTcp"]
+    for parent in bases:
+        for name in [name for name, (_, base, _) in waiting.items() if base == parent]:
+            full_name, _, inside = waiting.pop(name)
+            own = _derived(find(parent) or NedType(), name)
+            for statement, _ in _statements(_sections(inside)["parameters"]):
+                if statement.startswith("@") or _PARAMETER.fullmatch(statement):
+                    _read_parameters(f"{statement};", own)
+            found[full_name] = _learnt[name] = own
+            bases.append(name)
     return found
 
 
-@functools.cache
-def parameters() -> dict[str, Declaration]:
-    """Those of all our types, by name."""
-    types = filter(None, map(find, _sources()))
+def variant_properties() -> dict[str, dict[str, str]]:
+    """The keys of each @variant of SatTcp, which is their one list, and of what has been learnt."""
+    types = filter(None, [_ours("SatTcp"), *_learnt.values()])
+    return {name: keys for kind in types for name, keys in kind.variants.items()}
+
+
+def parameters(*, only_ours: bool = False) -> dict[str, Declaration]:
+    """Those of all types, by name."""
+    types = filter(None, [*map(_ours, _sources()), *(() if only_ours else _learnt.values())])
     return {name: each for kind in types for name, each in kind.declarations.items()}
+
+
+def is_parameter_of_tcp(name: str) -> bool:
+    types = filter(None, [_ours("SatTcp"), *_learnt.values()])
+    return any(name in kind.declarations for kind in types)

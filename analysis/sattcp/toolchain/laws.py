@@ -1,0 +1,161 @@
+"""Builds the user's one-file laws, and writes the NED type that gives them to both simulators."""
+
+import ctypes
+import json
+import math
+import os
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from sattcp import project
+from sattcp.errors import SattcpError
+from sattcp.toolchain import runs
+from sattcp.toolchain.language import ned
+
+_FOLDER = project.OUT / "laws"
+_FLAGS = ["-std=c++17", "-O2", "-fPIC", "-fvisibility=hidden", "-ffp-contract=off"]
+_LARGEST_FILE = 10**6
+_UNITS = ("", "s", "B", "bps")
+
+
+class _Parameter(NamedTuple):
+    kind: str
+    name: str
+    default: str
+    unit: str
+
+    def declaration(self) -> str:
+        if self.kind == "bool":
+            return f"bool {self.name} = default({str(self.default == '1').lower()});"
+        unit = f" @unit({self.unit})" if self.unit else ""
+        return f"double {self.name}{unit} = default({float(self.default)!r}{self.unit});"
+
+
+class _Law(NamedTuple):
+    name: str
+    label: str
+    parameters: list[_Parameter]
+    library: Path
+
+
+def folder_of(files: Sequence[Path], base: str = "") -> Path:
+    """A folder of NED, with a type that adds these laws to `base`, or else to SatTcp."""
+    inherited = ned.find(base.rpartition(".")[2] or "SatTcp")
+    assert inherited
+    names = {"none", *inherited.variants}
+    parameters = {*ned.parameters(only_ours=True), *inherited.declarations}
+    lines = []
+    for file in dict.fromkeys(files):
+        for law in _laws_in(file):
+            _check(file, law, names, parameters)
+            path = json.dumps(str(law.library), ensure_ascii=False)
+            lines += [
+                f'@variant[{law.name}](class=TcpLoadedLaw; label="{law.label}");',
+                f"string {law.name.replace('-', '_')}_library = {path};",
+                *(each.declaration() for each in law.parameters),
+            ]
+    folder = _FOLDER / (runs.TCP_WITH_LAWS + runs.text_digest([base, *lines])[:16])
+    head = f"simple {folder.name} extends {base or 'sattcp.tcp.SatTcp'}\n{{\n    parameters:\n"
+    if not (file := folder / "Laws.ned").exists():
+        with _scratch() as scratch:
+            (new := Path(scratch, file.name)).write_text(
+                "".join([head, *(f"        {line}\n" for line in lines), "}\n"]), encoding="utf-8"
+            )
+            folder.mkdir(exist_ok=True)
+            new.replace(file)
+    return folder
+
+
+def _check(file: Path, law: _Law, names: set[str], parameters: set[str]) -> None:
+    """Adds the law's own to the names that are taken."""
+
+    def require(condition: object, fault: str) -> None:
+        if not condition:
+            raise SattcpError(f"{file}: {fault}")
+
+    require(
+        re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", law.name) and len(law.name) <= 40,
+        f"{law.name!r} is no name for a law: use up to 40 lower-case letters, digits and -",
+    )
+    require(law.name not in names, f"the name {law.name!r} is taken")
+    require(
+        re.fullmatch(r'[^"\\]{1,80}', law.label) and law.label.isprintable(),
+        'a label has 1 to 80 printable characters, and neither " nor \\',
+    )
+    names.add(law.name)
+    for _, name, default, unit in law.parameters:
+        require(
+            re.fullmatch(r"[a-z][a-z0-9]*[A-Z][A-Za-z0-9]*", name),
+            f"name a parameter in camel case, as in mylawGain, and not {name!r}",
+        )
+        require(name not in parameters, f"the parameter {name} exists already")
+        require(unit in _UNITS, f"the unit of {name} must be s, B, bps or none")
+        require(math.isfinite(float(default)), f"the default of {name} must be finite")
+        parameters.add(name)
+
+
+def _laws_in(file: Path) -> list[_Law]:
+    library = _library(file)
+    try:
+        describe = getattr(ctypes.CDLL(str(library)), "sattcpDescribeLaws", None)
+    except OSError as error:
+        raise SattcpError(f"{file}: {str(error).removeprefix(f'{library}: ')}") from error
+    laws = []
+    if describe:
+        describe.restype = ctypes.c_char_p
+        for group in describe().decode(errors="replace").split("\x1d")[:-1]:
+            (name, label), *rest = (record.split("\x1f") for record in group.split("\x1e"))
+            laws.append(_Law(name, label, [_Parameter(*each) for each in rest], library))
+    if not laws:
+        raise SattcpError(
+            f'{file} has no law: include "variants/Law.h", and add a line such as '
+            'const sattcp::Law<MyLaw> LAW("mylaw", "My law");'
+        )
+    return laws
+
+
+def _library(file: Path) -> Path:
+    """It is built anew when the file changes, or any that it includes."""
+    if not file.is_file():
+        raise SattcpError(f"there is no file {file}")
+    if file.stat().st_size > _LARGEST_FILE:
+        raise SattcpError(f"{file} is too large for a law: the limit is 1 MB")
+    ours = [*sorted((project.SOURCE / "cc").glob("*.cc")), project.SOURCE / "host/Parameters.cc"]
+    headers = sorted(project.SOURCE.glob("[chw]*/*.h"))
+    our_digest = runs.text_digest(map(runs.checksum, [*ours, *headers]))[:16]
+    source = ["-x", "c++", str(file)]
+    digest = runs.text_digest([our_digest, _compile(file, ["-E", "-P", *source])])[:16]
+    if not (library := _FOLDER / f"law-{digest}.so").exists():
+        print(f"Building {file.name}", file=sys.stderr)
+        if not (shared := _FOLDER / f"cc-{our_digest}.o").exists():
+            includes = (word for each in ours for word in ("-include", str(each)))
+            _make(file, shared, ["-c", *includes, "-x", "c++", os.devnull])
+        _make(file, library, ["-shared", "-Wall", str(shared), *source])
+    return library
+
+
+def _scratch() -> "tempfile.TemporaryDirectory[str]":
+    """What is made here and then moved is never seen half done."""
+    _FOLDER.mkdir(parents=True, exist_ok=True)
+    return tempfile.TemporaryDirectory(dir=_FOLDER)
+
+
+def _make(file: Path, product: Path, arguments: Iterable[str]) -> None:
+    with _scratch() as scratch:
+        _compile(file, [*arguments, "-o", str(new := Path(scratch, product.name))])
+        new.replace(product)
+
+
+def _compile(file: Path, arguments: Iterable[str]) -> str:
+    command = [*shlex.split(os.environ.get("CXX", "c++")), *_FLAGS, f"-I{project.SOURCE}"]
+    done = subprocess.run([*command, *arguments], capture_output=True, text=True, errors="replace")
+    print(*done.stderr.splitlines(keepends=True)[:60], sep="", end="", file=sys.stderr)
+    if done.returncode != 0:
+        raise SattcpError(f"{file} did not compile, as shown above")
+    return done.stdout

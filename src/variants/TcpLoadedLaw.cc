@@ -1,0 +1,29 @@
+// Runs a law of `--law`, from the library that the parameter VARIANT_library names.
+
+#include <dlfcn.h>
+
+#include <algorithm>
+
+#include "host/ModelError.h"
+#include "variants/Variant.h"
+
+namespace sattcp {
+namespace {
+
+std::unique_ptr<CongestionControl> makeLoadedLaw(const Parameters& tcp)
+{
+    using Make = CongestionControl *(*)(const char *, const Parameters&);
+    const std::string variant = tcp.text("variant");
+    std::string parameter = variant + "_library";
+    std::replace(parameter.begin(), parameter.end(), '-', '_');
+    void *library = dlopen(tcp.text(parameter.c_str()).c_str(), RTLD_NOW | RTLD_LOCAL);
+    void *make = library != nullptr ? dlsym(library, "sattcpMakeLaw") : nullptr;
+    if (make == nullptr)
+        throw ModelError("Cannot load the law ", variant, ": ", dlerror());
+    return std::unique_ptr<CongestionControl>(reinterpret_cast<Make>(make)(variant.c_str(), tcp));
+}
+
+const Variant TCP_LOADED_LAW("TcpLoadedLaw", makeLoadedLaw);
+
+} // namespace
+} // namespace sattcp
