@@ -27,7 +27,7 @@ class LinuxWestwood : public LinuxReno {
             intervalStart += elapsed;
             intervalBytes = 0;
         }
-        intervalBytes += ack.deliveredBytes;
+        intervalBytes += countOf(flow, ack);
     }
 
     void onRecoveryEnd(Flow& flow) override { flow.cwnd = flow.ssthresh = product(flow); }
@@ -49,6 +49,20 @@ class LinuxWestwood : public LinuxReno {
   private:
     static constexpr Seconds TICK = 0.004;
 
+    // It ignores SACKs: a duplicate counts for a segment, which a later jump then does not.
+    double countOf(const Flow& flow, const Ack& ack)
+    {
+        if (ack.ackedBytes == 0) {
+            counted += flow.smss;
+            return flow.smss;
+        }
+        if (ack.ackedBytes <= flow.smss)
+            return ack.ackedBytes;
+        const double uncounted = ack.ackedBytes - counted;
+        counted = std::max(-uncounted, 0.0);
+        return uncounted > 0 ? uncounted : flow.smss;
+    }
+
     double product(const Flow& flow) const
     {
         const double bytes = leastRtt < NEVER ? bandwidth * leastRtt : 0;
@@ -60,6 +74,7 @@ class LinuxWestwood : public LinuxReno {
     double leastRtt = NEVER;
     double intervalStart = 0;
     double intervalBytes = 0;
+    double counted = 0;
     double onceFiltered = 0;
     double bandwidth = 0;
 };

@@ -15,6 +15,7 @@ void Peach::startSuddenly(Flow& flow)
     owed = static_cast<long>(window) - 1;
     gap = flow.smoothedRtt / static_cast<double>(owed + 1);
     allowedInRecovery = answersToIgnore = 0;
+    answersCountFrom = flow.now + flow.minRtt;
 }
 
 void Peach::observe(Flow& flow, const Ack& /*ack*/)
@@ -64,6 +65,8 @@ std::optional<Seconds> Peach::dummyGap() const
 
 void Peach::onDummyAck(Flow& flow)
 {
+    if (flow.now < answersCountFrom) // to a dummy from before the Sudden Start
+        return;
     if (answersToIgnore > 0)
         --answersToIgnore;
     else

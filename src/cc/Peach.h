@@ -39,6 +39,7 @@ class Peach : public CongestionControl {
     Seconds gap = 0;
     long allowedInRecovery = 0;
     long answersToIgnore = 0;
+    Seconds answersCountFrom = 0;
 };
 
 } // namespace sattcp

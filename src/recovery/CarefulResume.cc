@@ -1,6 +1,7 @@
 #include "recovery/CarefulResume.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace sattcp {
 
@@ -17,22 +18,21 @@ void CarefulResume::onAck(Ledger& ledger, const Ack& ack)
         flow.ssthresh = std::max(pipeSize / 2, 2 * flow.smss);
     if (stage == Stage::SafeRetreat || stage == Stage::Validating)
         stage = Stage::Normal;
+    if (ledger.board.highAck() == ledger.streamEnd && std::exchange(hasTaken, false))
+        saved.isTaken = false;
 }
 
-// §3.1 and §4.1: what a round trip without a queue delivers, so no overshoot counts. Neither does
-// a round that fell short for want of data, or that is only on its way up.
+// §3.1 and §4.1: what a round trip without a queue delivers, so no overshoot counts. Less than what
+// is saved counts only where congestion, and not a want of data or of time, has set the window.
 void CarefulResume::observe(const Flow& flow, const Ack& ack)
 {
     if (ack.startsRound) {
         const Seconds length = std::max(flow.now - roundStart, flow.minRtt);
         const double window = length > 0 ? roundBytes * flow.minRtt / length : 0;
-        const bool isStale = flow.now - saved.savedAt > settings.lifetime;
-        const bool counts = (roundWasLimited && !flow.inSlowStart()) ||
-                            window > (saved.isTaken || isStale ? mostObserved : saved.window);
-        if (counts && window >= 4 * flow.initialWindow && stage == Stage::Normal) {
-            saved = {window, flow.minRtt, flow.now, false};
-            mostObserved = std::max(mostObserved, window);
-        }
+        const bool counts = window > saved.window || flow.now - saved.savedAt > settings.lifetime ||
+                            (roundWasLimited && flow.lossSeen && !flow.inSlowStart());
+        if (counts && stage == Stage::Normal && (window >= 4 * flow.initialWindow || flow.lossSeen))
+            saved = {window, flow.minRtt, flow.now, saved.isTaken};
         roundStart = flow.now;
         roundBytes = 0;
         roundWasLimited = true;
@@ -65,7 +65,7 @@ void CarefulResume::jump(Ledger& ledger)
         flow.now - saved.savedAt > settings.lifetime)
         return;
     stage = Stage::Unvalidated;
-    saved.isTaken = true;
+    saved.isTaken = hasTaken = true;
     pipeSize = flow.flightSize;
     unvalidated = {ledger.board.highData(), ledger.board.highData()};
     jumpedAt = flow.now;

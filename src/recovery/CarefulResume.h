@@ -15,7 +15,7 @@ struct SavedPath {
     double window = 0; ///< 0 is nothing
     Seconds rtt = 0;
     Seconds savedAt = 0;
-    bool isTaken = false; ///< by one connection, until that saves its own
+    bool isTaken = false; ///< by one connection, until all its data is acknowledged
 };
 
 /// Careful Resume (draft-ietf-tsvwg-careful-resume-24 §3). After its first round trip a connection
@@ -36,6 +36,7 @@ class CarefulResume {
     void onTimeout();
 
     bool holdsWindow() const { return stage == Stage::Unvalidated || isRetreating(); }
+    bool hasJumped() const { return holdsWindow() || stage == Stage::Validating; }
     bool isRetreating() const { return stage == Stage::SafeRetreat; }
     /// In bytes per second, or 0 for no demand.
     double pacingRate() const { return stage == Stage::Unvalidated ? jumpRate : 0; }
@@ -56,6 +57,7 @@ class CarefulResume {
     ResumeSettings settings;
     SavedPath& saved;
     Stage stage = Stage::Reconnaissance;
+    bool hasTaken = false;
     Offset initialEnd = 0;
     Range unvalidated;
     Seconds jumpedAt = 0;
@@ -65,7 +67,6 @@ class CarefulResume {
     Seconds roundStart = 0;
     double roundBytes = 0;
     bool roundWasLimited = false; ///< by cwnd
-    double mostObserved = 0;
 };
 
 } // namespace sattcp

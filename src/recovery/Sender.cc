@@ -90,7 +90,7 @@ Sender::AckResult Sender::onAck(const IncomingAck& incoming, Seconds now)
     law->observe(flow, news);
     if (startUp && startUp->isOver(flow))
         startUp.reset();
-    if (startUp)
+    if (startUp && !(resume && resume->hasJumped())) // a paced jump looks like a full path
         startUp->observe(ledger, news);
     if (resume)
         resume->onAck(ledger, news);

@@ -51,6 +51,13 @@ bool Sender::recoverIfCalledFor(const AckNews& news)
     tailProbe.reset();
     enter(Phase::FastRecovery);
     restartRetransmissionTimer(); // RFC 6298 §5: a segment is not sent twice within one RTO
+    if (settings.likeLinux && needs.ownWindow && detector->goesByTime()) {
+        // There even the first repair waits for cwnd, and until then the timer runs from the
+        // original. So BBR times out if a loss comes while it probes the RTT.
+        headIsDue = false;
+        retransmitAt =
+            std::max(ledger.log.oldestSentAt() + rto(), ledger.flow.now + ledger.flow.minRtt / 4);
+    }
     return true;
 }
 

@@ -68,7 +68,7 @@ class Axes:
         ]
 
 
-def for_table(table: pd.DataFrame) -> list[FigureSpec]:
+def for_table(table: pd.DataFrame, series: pd.DataFrame | None = None) -> list[FigureSpec]:
     axes = Axes(table)
     hue, others = axes.hue, axes.others
     present = axes.runs["metric"].unique().tolist()
@@ -88,7 +88,9 @@ def for_table(table: pd.DataFrame) -> list[FigureSpec]:
 
     if len(axes.values[hue]) == 1 and others and len(axes.values[x]) <= _MOST_PANELS:
         hue, others = x, others[1:]
-    each_point: list[tuple[str, Kind, str]] = [(name, "series", "time") for name in _SERIES]
+    recorded = [] if series is None else series["metric"].unique().tolist()
+    over_time = [*_SERIES, *(name for name in recorded if name.startswith("law_"))]
+    each_point: list[tuple[str, Kind, str]] = [(name, "series", "time") for name in over_time]
     sampled = [name.removesuffix(tails.SAMPLES) for name in present if name.endswith(tails.SAMPLES)]
     each_point += [(name, "cdf", hue) for name in sampled]
     if "queueing_delay" in set(present) - set(axes.values) and len(axes.values[hue]) > 1:

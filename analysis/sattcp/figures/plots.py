@@ -28,7 +28,7 @@ class Drawn(NamedTuple):
 
 def of(results: StudyResults) -> Iterator[Drawn]:
     """Each figure that has data."""
-    listed = specs.for_study(results.study, results.table)
+    listed = specs.for_study(results.study, results.table, results.series)
     sources = {"series": results.series}
     if any(spec.kind == "cdf" for spec in listed):
         sources["cdf"] = results.samples()

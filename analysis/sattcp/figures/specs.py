@@ -62,7 +62,7 @@ class FigureSpec:
         return re.sub(r"[^\w.-]+", "_", "-".join([self.metric, *kind, *fixed]))
 
 
-def for_study(study: Study, table: pd.DataFrame) -> list[FigureSpec]:
+def for_study(study: Study, table: pd.DataFrame, series: pd.DataFrame | None = None) -> list[FigureSpec]:
     """Those of its figures.toml, or else the ones that fit its table."""
     from sattcp.figures import defaults
 
@@ -81,4 +81,4 @@ def for_study(study: Study, table: pd.DataFrame) -> list[FigureSpec]:
         raise SattcpError(f"{file}: a [[figures]] entry has no {error}") from error
     except (ValueError, TypeError, msgspec.ValidationError) as error:
         raise SattcpError(f"{file}: {error}") from error
-    return specs or defaults.for_table(table)
+    return specs or defaults.for_table(table, series)
