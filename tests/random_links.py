@@ -115,7 +115,9 @@ def mix(seed):
         return make() if pick.random() < share else None
 
     def neighbour():
-        return pick.choice(["sack", "cubic+rack", "bbr", "hybla+iw10", "vegas+quick-acks"])
+        return pick.choice(
+            ["sack", "cubic+rack", "bbr", "hybla+iw10", "vegas+quick-acks", "cubic+linux+ecn"]
+        )
 
     def rival():
         details = ["count=2", f"rtt={_spread(pick, 20, 900)}ms", f"start={_spread(pick, 0.1, 5)}s"]
@@ -141,6 +143,10 @@ def mix(seed):
     details = {"page_size": ("web", 5e3, 3e5), "video_rate": ("video", 1e5, 2e6)}
     for name, (load, *limits) in (details | {"short_size": ("short_flows", 1e2, 1e5)}).items():
         flags[name] = round(_spread(pick, *limits)) if flags[load] else None
+    if pick.random() < 0.2:
+        flags |= {"size": round(_spread(pick, 1e4, 1e6)), "reconnects": pick.randint(1, 3)}
+        flags |= {"duration": None, "warm_up": None, "web": None, "video": None, "flows": 1}
+        flags |= dict.fromkeys(["short_flows", "short_size", "page_size", "video_rate"])
     sender = _sender(pick, VARIANTS[seed % len(VARIANTS)])
     if "terminal" not in (flags["pep"] or "") and "arq" not in sender:  # these refuse some rivals
         flags["against"] = [rival() for _ in range(pick.choice([0, 1, 1, 2]))]

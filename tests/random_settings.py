@@ -48,6 +48,12 @@ def readings(pick):
     }
 
 
+def deployed(pick):
+    switches = ("likeLinux", "useDsack", "useFrto", "ecnWillingness", "useCarefulResume")
+    chosen = {f"**.tcp.{name}": True for name in switches if pick.random() < 0.35}
+    return chosen | {"**.tcp.minRttWindow": pick.choice(["300s", "2s"])}
+
+
 def scenario(seed):
     """The settings, and the bytes that they must deliver. Each variant comes up in turn."""
     pick = random.Random(seed)
@@ -91,7 +97,7 @@ def scenario(seed):
         "sim-time-limit": "500000s",
     }
     if (seed + seed // len(VARIANTS)) % 3:  # the rest keep the plain engine on a steady link
-        settings |= options(pick) | changing_link(pick)
+        settings |= options(pick) | changing_link(pick) | deployed(pick)
     if chance(0.3):
         web = {"*.client[*].app[0].typename": '"WebClient"', "**.duration": "40s"}
         objects = {"**.pipelining": chance(0.7), "**.objectCount": 4}

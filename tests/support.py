@@ -139,7 +139,6 @@ def saturating(seconds, settings):
     """Arguments for `simulate`: a flow that keeps a 10 Mbit/s link busy, whatever it loses."""
     steady = {
         "**.bbrProbeRttInterval": "1000s",
-        "**.useRackTlp": True,
         "**.duration": f"{seconds}s",
     }
     return "bbr", steady | settings, "wide"

@@ -42,6 +42,7 @@ class Bbr3 : public ModelBasedControl {
     void onSegmentLost(Flow& flow, const LostSegment& segment) override;
     void onCongestion(Flow& flow, const Congestion& congestion) override;
     void onPhase(Flow& flow, Phase before) override;
+    void onRecoveryEnd(Flow& /*flow*/) override { hasSavedState = false; }
     void onTimeout(Flow& flow, bool repeated) override;
     void onUndo(Flow& flow, const PriorWindows& prior) override;
 
@@ -92,7 +93,6 @@ class Bbr3 : public ModelBasedControl {
     void stopStartupAtLoss(const Flow& flow);
     bool isTooHigh(const Flow& flow, double lost, double inFlight) const;
     void handleTooHigh(const Flow& flow, double inFlight, bool isLimited);
-    void saveState(const Flow& flow);
     void saveWindow(const Flow& flow);
 
     Bbr3Settings settings;
@@ -141,6 +141,7 @@ class Bbr3 : public ModelBasedControl {
     double latestBandwidth = 0;
     double latestInflight = 0;
 
+    bool hasSavedState = false;
     double savedWindow = 0;
     Bounds savedBounds;
     std::optional<Mode> interrupted; ///< undo_state

@@ -43,8 +43,13 @@ void Bbr3::noteLoss(const Flow& flow)
     if (!std::exchange(hasLossInRound, true)) {
         lossRoundAt = delivered;
         lostRanges = 0;
-        if (flow.phase == Phase::Open) // an undo goes back to before the whole recovery
-            saveState(flow);
+    }
+    // SaveStateUponLoss, but once for a recovery: the draft's further calls would save what its
+    // first loss has already changed.
+    if (flow.phase == Phase::Open && !std::exchange(hasSavedState, true)) {
+        saveWindow(flow);
+        interrupted.reset();
+        savedBounds = bounds;
     }
 }
 
@@ -107,6 +112,7 @@ void Bbr3::handleTooHigh(const Flow& flow, double inFlight, bool isLimited)
 
 void Bbr3::onPhase(Flow& flow, Phase /*before*/)
 {
+    hasSavedState = false;
     if (flow.phase == Phase::Open)
         flow.cwnd = std::max(flow.cwnd, savedWindow);
 }
@@ -134,14 +140,6 @@ void Bbr3::onUndo(Flow& flow, const PriorWindows& /*prior*/)
         startRefill();
     }
     interrupted.reset();
-}
-
-// SaveStateUponLoss
-void Bbr3::saveState(const Flow& flow)
-{
-    saveWindow(flow);
-    interrupted.reset();
-    savedBounds = bounds;
 }
 
 // SaveCwnd

@@ -9,9 +9,13 @@ namespace sattcp {
 /// ms. A recovery halves the window as in Reno, and only its end sets it from the estimate.
 class LinuxWestwood : public LinuxReno {
   public:
-    explicit LinuxWestwood(const WestwoodSettings& settings) : settings(settings) {}
+    /// `phase` is that of the clock, from 0 to 1. It decides in which interval a burst of slow
+    /// start falls, which can change a download's time by a fifth.
+    LinuxWestwood(const WestwoodSettings& settings, double phase) : settings(settings), phase(phase)
+    {
+    }
 
-    void onStart(Flow& flow) override { intervalStart = std::floor(flow.now / TICK); }
+    void onStart(Flow& flow) override { intervalStart = std::floor(flow.now / TICK + phase); }
 
     void observe(Flow& flow, const Ack& ack) override
     {
@@ -19,7 +23,7 @@ class LinuxWestwood : public LinuxReno {
             rtt = std::ceil(*ack.rtt / TICK);
             leastRtt = std::min(leastRtt, rtt);
         }
-        const double elapsed = std::floor(flow.now / TICK) - intervalStart;
+        const double elapsed = std::floor(flow.now / TICK + phase) - intervalStart;
         if (elapsed > std::max(rtt, std::floor(settings.minInterval / TICK))) {
             const double gain = bandwidth > 0 ? settings.filterGain : 1;
             onceFiltered += gain * (intervalBytes / elapsed - onceFiltered);
@@ -70,6 +74,7 @@ class LinuxWestwood : public LinuxReno {
     }
 
     WestwoodSettings settings;
+    double phase;
     double rtt = NEVER;
     double leastRtt = NEVER;
     double intervalStart = 0;

@@ -15,7 +15,6 @@ void Peach::startSuddenly(Flow& flow)
     owed = static_cast<long>(window) - 1;
     gap = flow.smoothedRtt / static_cast<double>(owed + 1);
     allowedInRecovery = answersToIgnore = 0;
-    answersCountFrom = flow.now + flow.minRtt;
 }
 
 void Peach::observe(Flow& flow, const Ack& /*ack*/)
@@ -50,6 +49,7 @@ void Peach::onTimeout(Flow& flow, bool repeated)
 {
     CongestionControl::onTimeout(flow, repeated);
     startSuddenly(flow);
+    answersCountFrom = flow.now + flow.minRtt;
 }
 
 void Peach::onIdle(Flow& flow)
@@ -65,7 +65,7 @@ std::optional<Seconds> Peach::dummyGap() const
 
 void Peach::onDummyAck(Flow& flow)
 {
-    if (flow.now < answersCountFrom) // to a dummy from before the Sudden Start
+    if (flow.now < answersCountFrom) // to a dummy from before a timeout
         return;
     if (answersToIgnore > 0)
         --answersToIgnore;

@@ -10,7 +10,7 @@ std::unique_ptr<CongestionControl> makeWestwood(const Parameters& tcp)
     settings.filterGain = tcp.within("westwoodFilterGain", ABOVE_ZERO, 1);
     settings.minInterval = tcp.within("westwoodMinInterval", 0);
     if (tcp.flag("likeLinux"))
-        return std::make_unique<LinuxWestwood>(settings);
+        return std::make_unique<LinuxWestwood>(settings, tcp.drawUniform());
     return std::make_unique<Westwood>(settings);
 }
 

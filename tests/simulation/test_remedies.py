@@ -15,7 +15,9 @@ def test_bbr_fills_a_link_with_a_short_queue_and_under_loss(simulate):
     clean = simulate("bbr", {"**.duration": "30s"}, "wide")
     assert clean["utilization"] > 0.93
     assert clean["queueing_delay"] < 0.25 * 0.1  # what a gain of 5/4 puts into the queue
-    assert simulate(*saturating(30, {"*.packetErrorRate": 0.02}))["utilization"] > 0.93
+    lossy = simulate("bbr", {"**.duration": "30s", "*.packetErrorRate": 0.02}, "wide")
+    assert lossy["goodput"] > 0.9 * 0.98 * 10e6 * 8 * MSS / FRAME_BITS
+    assert lossy["retransmissions"] <= lossy["corrupted_packets"]
 
 
 @pytest.mark.parametrize("lost", [[20, 20], [199, 200]], ids=["retransmission", "tail"])

@@ -38,6 +38,12 @@ def sender(request, simulate):
     return run
 
 
+@pytest.fixture
+def has_rack(request):
+    name = request.node.callspec.params["sender"]
+    return name != "proxy" and variants.variant(name).is_model_based
+
+
 def test_no_loss(sender):
     run = sender()
     assert_complete(run)
@@ -76,21 +82,18 @@ def test_newreno_gives_way_to_the_timer_in_a_long_recovery(simulate):
     assert simulate("sack", settings)["timeouts"] == 0
 
 
-def test_lost_retransmission(sender, request):
+def test_lost_retransmission(sender, has_rack):
     run = sender({DOWN + "lostSegments": [20, 20]})
     assert_complete(run)
-    # A timeout takes all that is in flight for lost (RFC 6675 §5.1). These two reopen their window
-    # before the ACKs can show otherwise.
-    reopens = request.node.callspec.params["sender"] in ("bbr", "peach")
-    assert run.retransmitted()[: 2 if reopens else None] == [20, 20]
-    assert (run["fast_recoveries"], run["timeouts"]) == (1, 1)
+    assert run.retransmitted() == [20, 20]
+    assert (run["fast_recoveries"], run["timeouts"]) == (1, 0 if has_rack else 1)
 
 
-def test_last_segments_lost(sender, config):
+def test_last_segments_lost(sender, config, has_rack):
     run = sender({DOWN + "lostSegments": [199, 200]}, config=config)
     assert_complete(run)
-    assert run.retransmitted() == [199, 200]
-    assert (run["fast_recoveries"], run["timeouts"]) == (0, 1)
+    assert run.retransmitted() == ([200, 199] if has_rack else [199, 200])  # a tail probe first
+    assert (run["fast_recoveries"], run["timeouts"]) == ((1, 0) if has_rack else (0, 1))
 
 
 def test_syn_lost(sender):
@@ -113,10 +116,10 @@ def test_request_lost(sender):
     assert run.retransmitted() == [0]  # the request was also the handshake's last ACK
 
 
-def test_servers_fin_lost(sender):
+def test_servers_fin_lost(sender, has_rack):
     run = sender({DOWN + "lostFins": 2})
     assert_complete(run)
-    assert run["timeouts"] == 2
+    assert run["timeouts"] == (1 if has_rack else 2)  # a tail probe is the other
     assert set(run.retransmitted()) <= {200, 201}  # 201 is a FIN without data
 
 

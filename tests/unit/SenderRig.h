@@ -23,9 +23,11 @@ struct SenderRig {
         return settings;
     }
 
-    explicit SenderRig(const SenderSettings& settings, std::unique_ptr<CongestionControl> law =
-                                                           std::make_unique<CongestionControl>())
-        : sender(settings, std::move(law), {0, 0.5, WIDE_WINDOW})
+    explicit SenderRig(
+        const SenderSettings& settings,
+        std::unique_ptr<CongestionControl> law = std::make_unique<CongestionControl>(),
+        SavedPath *saved = nullptr)
+        : sender(settings, std::move(law), {0, 0.5, WIDE_WINDOW, 0, saved})
     {
     }
 

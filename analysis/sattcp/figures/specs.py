@@ -62,7 +62,9 @@ class FigureSpec:
         return re.sub(r"[^\w.-]+", "_", "-".join([self.metric, *kind, *fixed]))
 
 
-def for_study(study: Study, table: pd.DataFrame, series: pd.DataFrame | None = None) -> list[FigureSpec]:
+def for_study(
+    study: Study, table: pd.DataFrame, series: pd.DataFrame | None = None
+) -> list[FigureSpec]:
     """Those of its figures.toml, or else the ones that fit its table."""
     from sattcp.figures import defaults
 

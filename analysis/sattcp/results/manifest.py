@@ -10,8 +10,8 @@ from sattcp.errors import SattcpError
 from sattcp.model import studies
 from sattcp.model.studies import Study
 from sattcp.results import store
-from sattcp.toolchain.language import ned as language
 from sattcp.toolchain import listing
+from sattcp.toolchain.language import ned as language
 from sattcp.toolchain.runs import Run
 
 MANIFEST_FORMAT = 1

@@ -1,0 +1,126 @@
+"""A variant in one file."""
+
+import io
+
+import pandas as pd
+import pytest
+import sattcp
+from sattcp import project
+from sattcp.toolchain.language import ned
+from support import assert_refused, command
+
+GENTLE = project.ROOT / "examples" / "one-file" / "Gentle.cc"
+FIXED = """#include "variants/Law.h"
+#include "size.h"
+struct Fixed : sattcp::ModelBasedControl {
+    explicit Fixed(const sattcp::Parameters& tcp)
+        : gap(tcp.number("fixedGap")), isBroken(tcp.flag("fixedIsBroken")) {}
+    void onStart(sattcp::Flow& flow) override
+    {
+        flow.cwnd = isBroken ? 0 / (gap - gap) : SEGMENTS * flow.smss;
+        flow.pacingRate = flow.smss / gap;
+    }
+    void control(sattcp::Flow&, const sattcp::Ack&) override {}
+    double gap;
+    bool isBroken;
+};
+const sattcp::Law<Fixed> LAW("fixed-100", "Fixed (100); \u00bd <b>",
+                             {{"fixedGap", 1e-3, "s"}, {"fixedIsBroken", false}});
+"""
+
+
+@pytest.fixture(autouse=True)
+def forgotten_afterwards(monkeypatch):
+    monkeypatch.setattr(ned, "_learnt", {})
+
+
+@pytest.fixture
+def fixed(tmp_path):
+    """As Windows saves it, in a folder with a space."""
+    (folder := tmp_path / "my laws").mkdir()
+    (folder / "size.h").write_text("constexpr int SEGMENTS = 100;\n")
+    (folder / "My Law.cpp").write_text(FIXED, encoding="utf-8-sig", newline="\r\n")
+    return folder / "My Law.cpp"
+
+
+def means(*arguments):
+    done = command("compare", *arguments, "--csv")
+    assert done.returncode == 0, done.stderr
+    return pd.read_csv(io.StringIO(done.stdout))
+
+
+def test_sweep_of_its_parameter_follows_the_aimd_formula(simulator):
+    path = ["--per", "1%", "--rtt", "100ms", "--duration", "200s", "--delayed-ack", "off"]
+    sweep = ["--sweep", "gentleBackOff=0.25,0.5", "--seeds", "2", "--simulator", simulator.name]
+    table = means("gentle", "sack", "--law", GENTLE, *path, *sweep).query("metric == 'goodput'")
+    goodput = table.set_index(["variant", "gentleBackOff"])["mean"]
+    assert goodput["gentle", 0.5] == goodput["sack", 0.5]
+    expected = ((2 - 0.25) / 0.25 / 3) ** 0.5
+    assert goodput["gentle", 0.25] / goodput["sack", 0.25] == pytest.approx(expected, rel=0.15)
+
+
+def test_it_is_a_rival_and_a_gateway_on_both_simulators_alike(omnetpp, fixed):
+    question = [
+        "gentle+linux",
+        "--law",
+        GENTLE,
+        "--law",
+        fixed,
+        "--duration",
+        "10s",
+        "--seeds",
+        "1",
+    ]
+    question += ["--against", "fixed-100", "--web", "1", "--sweep", "pep=none,gentle+rack"]
+    ours, reference = (means(*question, "--simulator", s) for s in ("embedded", "omnetpp"))
+    pd.testing.assert_frame_equal(ours, reference, rtol=1e-6)
+
+
+def test_its_state_is_a_time_series_under_its_label(simulator, tmp_path):
+    scenario = sattcp.Scenario(per=0.03, rtt=0.1, duration=30)
+    how = {"law": GENTLE, "seeds": 1, "simulator": simulator.name, "results": tmp_path}
+    series = sattcp.run("gentle", scenario, time_series=1, **how)
+    cuts = series.query("metric == 'law_cuts' and time < 30")["value"]
+    recoveries = sattcp.load(tmp_path / "compare").query("metric == 'fast_recoveries'")["value"]
+    assert (
+        cuts.is_monotonic_increasing and 3 < recoveries.max() - 1 <= cuts.max() <= recoveries.max()
+    )
+    assert command("plot", "compare", "--results", tmp_path).returncode == 0
+    assert (tmp_path / "compare" / "plots" / "compare-law_cuts-series.png").exists()
+    assert command("run", "compare", "--results", tmp_path).stdout.endswith("1 reused, 0 failed\n")
+
+
+def test_fixed_window_stays_fixed_and_an_edit_of_a_header_is_seen(fixed, tmp_path):
+    def segments_per_round():
+        question = ["fixed-100", "sack", "--law", fixed, "--duration", "60s", "--warm-up", "6s"]
+        table = means(*question, "--per", "0.1%", "--seeds", "1", "--report", tmp_path / "r.html")
+        return table.set_index(["variant", "metric"])["mean"]["fixed-100", "goodput"] * 0.6 / 8 / 1460
+
+    assert segments_per_round() == pytest.approx(100, rel=0.04)
+    assert "Fixed (100); ½ &lt;b&gt;" in (tmp_path / "r.html").read_text()
+    (fixed.parent / "size.h").write_text("constexpr int SEGMENTS = 50;\n")
+    assert segments_per_round() == pytest.approx(50, rel=0.04)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ('"fixed-100"', '"cubic"', "'cubic' is taken"),
+        ('"fixed-100"', '"My law"', "no name for a law"),
+        ('{"fixedGap"', '{"cubicBeta"', "cubicBeta exists already"),
+        ('1e-3, "s"', '1, "ms"', "unit of fixedGap"),
+        ("const sattcp::Law<Fixed>", "#if 0\n", "has no law"),
+        ("double gap;", "", "did not compile"),
+        ('number("fixedGap")', 'number("fixedGaps")', "fixedGaps"),
+        ('"fixedIsBroken", false', '"fixedIsBroken", true', "not a number"),
+    ],
+)
+def test_faulty_law_is_refused_with_its_cause(fixed, old, new, words):
+    fixed.write_text(FIXED.replace(old, new) + ("#endif\n" if "#if" in new else ""))
+    done = command("compare", "fixed-100", "--law", fixed, "--size", "1MB")
+    assert (done.returncode, done.stdout) == (1, "")
+    assert words in done.stderr.splitlines()[-1] and "Traceback" not in done.stderr
+
+
+def test_missing_file_is_refused():
+    assert_refused(command("compare", "mylaw", "--law", "MyLaw.cc"), "MyLaw.cc")

@@ -1,0 +1,160 @@
+// D-SACK (RFC 2883, RFC 3708) and F-RTO (RFC 5682), and the samples that the timers go by.
+
+#include <gtest/gtest.h>
+
+#include "Flows.h"
+#include "SenderRig.h"
+#include "cc/Cubic.h"
+#include "recovery/Receiver.h"
+
+namespace sattcp::testing {
+namespace {
+
+SenderRig rigWithUndo(LossDetection detection = LossDetection::DupThresh)
+{
+    SenderSettings settings = SenderRig::settingsFor(true);
+    settings.dsack = settings.frto = true;
+    settings.lossDetection = detection;
+    settings.limitedTransmit = false;
+    return SenderRig(settings);
+}
+
+std::vector<Range> blocksAfter(Receiver& receiver, const std::vector<Range>& segments)
+{
+    for (const Range& segment : segments) {
+        receiver.onAckSent();
+        receiver.receive(segment, false, 0);
+    }
+    const SackBlocks blocks = receiver.sackBlocks(4);
+    return {blocks.begin(), blocks.end()};
+}
+
+// RFC 2883 §4.1.1 to §4.1.3
+TEST(Dsack, ReportsADuplicateOnceAndFirst)
+{
+    using Ranges = std::vector<Range>;
+    Receiver receiver({100000, 500, 0.2, 2, true});
+    EXPECT_EQ(blocksAfter(receiver, {{0, 4000}, {3000, 3500}}), (Ranges{{3000, 3500}}));
+    EXPECT_EQ(blocksAfter(receiver, {{4500, 5000}, {3000, 3500}}),
+              (Ranges{{3000, 3500}, {4500, 5000}}));
+    EXPECT_EQ(blocksAfter(receiver, {{5000, 5500}, {5000, 5500}}),
+              (Ranges{{5000, 5500}, {4500, 5500}}));
+    EXPECT_EQ(blocksAfter(receiver, {{5500, 6000}}), (Ranges{{4500, 6000}}));
+}
+
+TEST(Dsack, UndoesARecoveryOnlyIfAllItsRepairsArrivedTwice)
+{
+    SenderRig rig = rigWithUndo();
+    rig.write(10);
+    EXPECT_EQ(rig.ack(0, {{2, 10}}), (Segments{0, 1}));
+    rig.ack(10);
+    rig.ack(10, {{5, 6}}); // the network's own copy
+    rig.ack(10, {{0, 1}});
+    EXPECT_EQ(rig.cwnd(), 5);
+    rig.ack(10, {{1, 2}});
+    EXPECT_EQ(rig.cwnd(), 10);
+    EXPECT_EQ(rig.sender.state().ssthresh, MAX_WINDOW);
+}
+
+// RFC 8985 §7.4.2, also at a sender that has no D-SACK of its own
+TEST(Dsack, ShowsThatATailProbeRepairedNothing)
+{
+    for (const bool arrivesTwice : {true, false}) {
+        SenderSettings settings = SenderRig::settingsFor(true);
+        settings.lossDetection = LossDetection::RackTlp;
+        SenderRig rig(settings);
+        rig.write(4);
+        EXPECT_EQ(rig.expire(), Segments{3});
+        rig.ack(4);
+        if (arrivesTwice)
+            rig.ack(4, {{3, 4}});
+        rig.write(8);
+        rig.ack(5);
+        EXPECT_EQ(rig.sender.state().lossSeen, !arrivesTwice);
+    }
+}
+
+// RFC 8985 §6.2 step 4
+TEST(Dsack, WidensTheReorderingWindowByAQuarterOfTheRtt)
+{
+    SenderRig rig = rigWithUndo(LossDetection::RackTlp);
+    rig.write(10);
+    rig.now = 0.5;
+    rig.ack(0, {{1, 10}});
+    rig.ack(10);
+    rig.ack(10, {{0, 1}});
+    rig.write(10);
+    rig.now = 1;
+    EXPECT_EQ(rig.ack(10, {{11, 20}}), Segments{});
+    EXPECT_EQ(rig.expire(), Segments{10});
+    EXPECT_DOUBLE_EQ(rig.now, 1.25);
+}
+
+// RFC 5682 §3.1 steps 2b and 3
+TEST(Frto, SendsNewDataAndUndoesTheTimeoutOnlyIfAnOriginalArrives)
+{
+    for (const bool wasSpurious : {true, false}) {
+        SenderRig rig = rigWithUndo();
+        rig.write(100);
+        EXPECT_EQ(rig.expire(), Segments{0});
+        EXPECT_EQ(rig.ack(1), (Segments{10, 11}));
+        const Segments sent = wasSpurious ? rig.ack(2) : rig.ack(1, {{10, 11}});
+        EXPECT_EQ(sent, wasSpurious ? Segments{12} : Segments{1});
+        EXPECT_EQ(rig.cwnd(), wasSpurious ? 11 : 2);
+    }
+}
+
+TEST(Timers, TimeTheOldestSegmentOfAnAckWhileTheLawGetsTheNewest)
+{
+    SenderRig rig(SenderRig::settingsFor(true));
+    rig.write(1);
+    rig.now = 0.8;
+    rig.write(1);
+    rig.now = 1.3;
+    rig.ack(2);
+    EXPECT_DOUBLE_EQ(rig.result.rtt.value(), 0.5);
+    // RFC 6298 §2.3, from an SRTT of 0.5 and an RTTVAR of 0.25
+    EXPECT_DOUBLE_EQ(rig.sender.rto(), (0.5 * 7 + 1.3) / 8 + 4 * (0.25 * 3 + 0.8) / 4);
+}
+
+// RFC 8985 §6.2 step 5
+TEST(Timers, WaitForTheLastSegmentThatHasBeenOvertaken)
+{
+    SenderRig rig = rigWithUndo(LossDetection::RackTlp);
+    for (const Seconds time : {0.0, 0.05, 0.1}) {
+        rig.now = time;
+        rig.write(1);
+    }
+    rig.now = 0.6;
+    rig.ack(0, {{2, 3}});
+    EXPECT_EQ(rig.expire(), (Segments{0, 1}));
+    EXPECT_DOUBLE_EQ(rig.now, 0.05 + 0.5 + 0.125);
+}
+
+// RFC 9438 §4.6, §4.7, §4.9.2 and §5.8
+TEST(Cubic, TakesItsMaximumFromCwndAndGetsItBackAfterANeedlessCut)
+{
+    struct : StateSink {
+        void add(const char * /*name*/, double value, const char * /*unit*/) override
+        {
+            last = value;
+        }
+        double last = 0;
+    } maximum;
+    Cubic law;
+    Flow flow = flowWith(100, 1000);
+    flow.cwndLimited = false;
+    EXPECT_EQ(growth(law, flow), 0);
+    flow.flightSize = 50 * SMSS;
+    law.onLoss(flow);
+    law.report(maximum);
+    EXPECT_DOUBLE_EQ(flow.cwndInSegments(), 35);
+    EXPECT_EQ(maximum.last, 100);
+    law.onUndo(flow, {100 * SMSS, 1000 * SMSS});
+    law.report(maximum);
+    EXPECT_EQ(flow.cwndInSegments(), 100);
+    EXPECT_EQ(maximum.last, 0);
+}
+
+} // namespace
+} // namespace sattcp::testing
