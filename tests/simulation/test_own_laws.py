@@ -94,7 +94,9 @@ def test_fixed_window_stays_fixed_and_an_edit_of_a_header_is_seen(fixed, tmp_pat
     def segments_per_round():
         question = ["fixed-100", "sack", "--law", fixed, "--duration", "60s", "--warm-up", "6s"]
         table = means(*question, "--per", "0.1%", "--seeds", "1", "--report", tmp_path / "r.html")
-        return table.set_index(["variant", "metric"])["mean"]["fixed-100", "goodput"] * 0.6 / 8 / 1460
+        return (
+            table.set_index(["variant", "metric"])["mean"]["fixed-100", "goodput"] * 0.6 / 8 / 1460
+        )
 
     assert segments_per_round() == pytest.approx(100, rel=0.04)
     assert "Fixed (100); ½ &lt;b&gt;" in (tmp_path / "r.html").read_text()

@@ -159,7 +159,8 @@ def nothing_is_resent_without_a_cause(run):
     if run.losses > 0:
         return
     # A tail probe comes after two smoothed round trips (RFC 8985 §7.2), a timeout after rtoMin.
-    patience = min(run.tcp("rtoMin"), 2 * run.rtt.least if "rack" in run.options else math.inf)
+    probes = run.options & {"rack", "linux"} or run.senders & {"bbr", "bbr3"}
+    patience = min(run.tcp("rtoMin"), 2 * run.rtt.least if probes else math.inf)
     under_way = run.census["under_way"] > 0 and not (run["finished"] and run.scenario.size)
     if run["retransmissions"] and _longest_round_trip(run) < patience and not under_way:
         yield f"{run['retransmissions']} retransmissions, with no loss and no long delay"
