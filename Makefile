@@ -122,6 +122,6 @@ bench-load: all
 test-slurm: all .venv/test-extra
 	unshare --net --uts --pid --fork --mount-proc $(BIN)/pytest tests/slurm
 
-# Needs ns-2 or ns-3.
+# Needs QEMU and a kernel; see docs/crosscheck.md. It adds ns-2 and ns-3 where they are installed.
 crosscheck: all
 	$(BIN)/python benchmarks/crosscheck/crosscheck.py

@@ -33,10 +33,12 @@ def main() -> None:
         _one_unit("unit-tests", project.ROOT / "tests" / "unit"),
         _one_unit("models", *(f for f in folders if f not in bound), project.ROOT / "benchmarks"),
     ]
+    crosscheck = project.ROOT / "benchmarks" / "crosscheck"
+    files += [crosscheck / "LinuxFlow.cc", project.ROOT / "examples" / "one-file" / "Gentle.cc"]
     if subprocess.run(["pkg-config", "--exists", "ns3-core"]).returncode == 0:
-        files.append(_one_unit("crosscheck", project.ROOT / "benchmarks" / "crosscheck"))
+        files.append(crosscheck / "Path.cc")
     else:
-        print("!!! clang-tidy SKIPPED benchmarks/crosscheck: ns-3 is not installed")
+        print("!!! clang-tidy SKIPPED benchmarks/crosscheck/Path.cc: ns-3 is not installed")
     try:
         found = installation.find()
         libraries += [str(found.omnetpp / "include"), str(found.inet / "src")]

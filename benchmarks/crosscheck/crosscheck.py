@@ -1,149 +1,143 @@
-"""Runs the rivals over the same paths in sattcp, ns-2 and ns-3, and prints the goodputs."""
+"""Runs the same paths in Linux, sattcp, ns-2 and ns-3, and prints docs/crosscheck.md's tables."""
 
 import statistics
 import sys
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
+import agreement
 import click
+import linux_cases
+import linux_guest
 import peers
-from sattcp import link_comparison
+from agreement import Download
+from linux_cases import Answers
+from linux_guest import Case, Outcome
 from sattcp.errors import SattcpError
-from sattcp.results import tidy
 from sattcp.toolchain import build
-from sattcp.toolchain.opp_run import Simulator
 from tabulate import tabulate
 
-DURATION = 600
-TOLERANCE = 0.15
-
-
-@dataclass(frozen=True)
-class Link:
-    rate: float
-    rtt: float
-    buffer: int
-    loss: float
-
-    def __str__(self) -> str:
-        return (
-            f"{self.rate / 1e6:g} Mbit/s, {self.rtt * 1e3:g} ms, {self.buffer} packets, "
-            f"{self.loss * 100:g}% loss"
-        )
-
-
-@dataclass(frozen=True)
-class Rival:
-    ns2: str | None
-    ns3: str | None
-    # Where the peers follow Linux and not the paper: the settings that give ours their constants.
-    as_peers: dict[str, str] = field(default_factory=dict)
-    initial_window: int = 3
-
-
-LINKS = [
-    Link(10e6, 0.6, 500, 0.001),
-    Link(10e6, 0.6, 500, 0.01),
-    Link(2e6, 0.6, 100, 0),
-    Link(4e6, 0.1, 33, 0.001),
-]
-RIVALS = {
-    "reno": Rival("reno", "TcpLinuxReno"),
-    "cubic": Rival("cubic", "TcpCubic"),
-    "highspeed": Rival("highspeed", "TcpHighSpeed"),
-    "scalable": Rival("scalable", "TcpScalable", {"scalableIncrease": "0.02"}),
-    "bic": Rival(
-        "bic", "TcpBic", {"bicDecrease": "0.2", "bicMaxIncrement": "16", "bicSearchDivisor": "4"}
-    ),
-    "westwood": Rival("westwood", "TcpWestwood"),
-    "vegas": Rival(
-        "vegas",
-        "TcpVegas",
-        {"vegasAlpha": "2", "vegasBeta": "4", "vegasAlternatesInSlowStart": "false"},
-    ),
-    "veno": Rival("veno", "TcpVeno"),
-    "hybla": Rival("hybla", None),  # ns-3's has no bound on 2^rho
-    # From an initial window of 3, ns-3's stalls even on the lossless path.
-    "bbr": Rival(None, "TcpBbr", initial_window=10),
+SEEDS = 40
+PEER_SEEDS = 10
+# In ns-2 and in ns-3, where they have the law of today's Linux.
+PEER_LAWS = {
+    "sack": ("reno", "TcpLinuxReno"),
+    "cubic": (None, "TcpCubic"),
+    "bic": ("bic", "TcpBic"),
+    "highspeed": ("highspeed", "TcpHighSpeed"),
+    "veno": ("veno", "TcpVeno"),
 }
 
 
-def ours(
-    simulator: Simulator, name: str, link: Link, seeds: int, settings: dict[str, str]
-) -> float:
-    scenario = link_comparison.Scenario(
-        down=link.rate,
-        up=link.rate,
-        rtt=link.rtt,
-        per=link.loss,
-        buffer=link.buffer,
-        delayed_ack=False,
-        duration=DURATION,
-        settings={f"**.{key}": value for key, value in settings.items()},
-    )
-    runs = tidy.whole_runs(
-        link_comparison.run(simulator, [name], scenario, seeds, build.usable_cores())
-    )
-    return float(runs.loc[runs["metric"] == "goodput", "value"].mean())
+def measure(cases: Sequence[Case]) -> list[tuple[Case, Outcome]]:
+    """With a guest on each core."""
+    if not (image := linux_guest.kernel()):
+        raise SattcpError("Linux cannot be run here: see docs/crosscheck.md, or add --stored")
+    cores = build.usable_cores()
+    with ThreadPoolExecutor(cores) as pool:
+        shares = (cases[core::cores] for core in range(cores))
+        outcomes = list(pool.map(lambda share: list(linux_guest.run(image, share)), shares))
+    return [(case, outcomes[i % cores][i // cores]) for i, case in enumerate(cases)]
 
 
-def theirs(
-    peer: peers.Peer | None, name: str | None, link: Link, seeds: int, initial_window: int
-) -> tuple[float | None, str]:
-    """The peer's mean, and its cell of the table."""
-    if peer is None or name is None:
-        return None, "not run"
-    rate = link.rate
-    load = peers.Load(rate, rate, 10 * rate, link.rtt, link.buffer, DURATION, per=link.loss)
-    runs = [
-        replace(load, seed=seed, initial_window=initial_window)
-        for seed in range(seeds if link.loss else 1)
-    ]
+def show(rows: Iterable[Sequence[object]], *headers: str) -> None:
+    print(tabulate(list(rows), headers, "github", disable_numparse=True), end="\n\n", flush=True)
+
+
+def show_downloads(answers: Answers) -> None:
+    every = [Download.of(case, outcomes[0]) for case, outcomes in answers.items() if case.size]
+    rows = []
+    for law in dict.fromkeys(each.case.variant for each in every):
+        own = [each for each in every if each.case.variant == law]
+        errors = [abs(each.time_error) for each in own]
+        worst = max(own, key=lambda each: abs(each.retransmissions - each.linux.retransmissions))
+        rows.append(
+            [
+                f"`{law}`",
+                f"{sum(each.agrees for each in own)} of {len(own)}",
+                f"{statistics.median(errors):.2%}",
+                f"{max(errors):.1%}",
+                f"{worst.retransmissions:,.0f} for {worst.linux.retransmissions:,}",
+            ]
+        )
+    headers = ("Median error of the time", "Largest", "Retransmissions furthest from Linux's")
+    show(rows, "Variant", "Within the bounds", *headers)
+
+
+def of_peer(peer: peers.Peer | None, law: str | None, case: Case) -> str:
+    if peer is None or law is None:
+        return ""
+    load = peers.Load(
+        case.down,
+        case.up,
+        1e10,
+        case.rtt,
+        case.buffer,
+        case.duration,
+        per=case.per,
+        initial_window=10,
+    )
     with ThreadPoolExecutor(build.usable_cores()) as pool:
-        answers = pool.map(peer.goodput, [name] * len(runs), runs)
-    values = [value for value in answers if value is not None]
-    if not values:
-        return None, "failed"
-    mean = statistics.mean(values)
-    share = "" if len(values) == len(runs) else f" ({len(values)} of {len(runs)})"
-    return mean, f"{mean / 1e3:,.0f}{share}"
+        runs = pool.map(lambda seed: peer.goodput(law, replace(load, seed=seed)), range(PEER_SEEDS))
+    values = [value for value in runs if value is not None]
+    return f"{statistics.mean(values) / 1e3:,.0f}" if len(values) == PEER_SEEDS else "failed"
 
 
-def judged(value: float, others: list[float]) -> str:
-    """The value, with how far it lies outside the peers' range if that is past the tolerance."""
-    text = f"{value / 1e3:,.0f}"
-    if not others:
-        return text
-    distance = value / min(max(value, min(others)), max(others)) - 1
-    return text if abs(distance) <= TOLERANCE else f"**{text} ({distance:+.0%})**"
+def goodputs(case: Case, outcomes: Sequence[Outcome], **bare: bool) -> list[str]:
+    linux = agreement.goodput(outcomes)
+    ours = agreement.ours(case, f"{case.variant}+linux", SEEDS)["goodput"]
+    return [
+        f"`{case.variant}`",
+        f"{linux / 1e3:,.0f} ({len(outcomes)})",
+        f"{ours / 1e3:,.0f} ({ours / linux - 1:+.0%})",
+        f"{agreement.ours(case, case.variant, SEEDS, **bare)['goodput'] / 1e3:,.0f}",  # type: ignore[arg-type]
+    ]
+
+
+def show_losses(answers: Answers) -> None:
+    peers.FOLDER.mkdir(parents=True, exist_ok=True)
+    simulators = (peers.ns2(), peers.ns3())
+    cases = sorted(set(linux_cases.lossy()) & set(answers), key=linux_cases.lossy().index)
+    rows = (
+        [
+            f"{case.down / 1e6:g} Mbit/s, {case.rtt * 1e3:g} ms, {case.per:.1%}",
+            *goodputs(case, answers[case], delayed_ack=False),
+            *map(of_peer, simulators, PEER_LAWS.get(case.variant, (None, None)), [case] * 2),
+        ]
+        for case in sorted(cases, key=lambda case: (-case.down, -case.per))
+    )
+    show(rows, "Path", "Variant", "Linux (runs)", "`+linux`", "Bare", "ns-2", "ns-3")
+
+
+def show_published(answers: Answers) -> None:
+    cases = (case for case in answers if case in linux_cases.published())
+    rows = ([f"{case.per:.0%}", *goodputs(case, answers[case])] for case in cases)
+    show(rows, "Loss", "Variant", "Linux (runs)", "`+linux`", "Bare")
 
 
 @click.command()
-@click.argument("names", nargs=-1, type=click.Choice(list(RIVALS)))
-@click.option("--seeds", type=click.IntRange(1), default=5, show_default=True)
-def main(names: tuple[str, ...], seeds: int) -> None:
-    """Goodput in kbit/s. Bold marks one of ours that is over 15% outside the peers' range."""
-    peers.FOLDER.mkdir(parents=True, exist_ok=True)
-    ns2, ns3 = peers.ns2(), peers.ns3()
-    if not (ns2 or ns3):
-        raise SattcpError("the cross-check needs ns-2 or ns-3 (Debian: ns2 and libns3-dev)")
-    simulator = Simulator.ready()
-    for link in LINKS:
-        rows = []
-        for name in names or RIVALS:
-            rival = RIVALS[name]
-            laws = ((ns2, rival.ns2), (ns3, rival.ns3))
-            answers = [theirs(peer, law, link, seeds, rival.initial_window) for peer, law in laws]
-            others = [mean for mean, _ in answers if mean is not None]
-            row = [f"`{name}`", *(cell for _, cell in answers)]
-            start = {"initialWindow": str(rival.initial_window)}
-            for settings in [start, start | rival.as_peers] if rival.as_peers else [start]:
-                row.append(judged(ours(simulator, name, link, seeds, settings), others))
-            rows.append(row + [""] * (5 - len(row)))
-        headers = ["Variant", "ns-2", "ns-3", "sattcp", "With the peers' constants"]
-        print(
-            f"{link}:\n\n{tabulate(rows, headers, 'github', disable_numparse=True)}\n", flush=True
-        )
+@click.argument(
+    "names", nargs=-1, type=click.Choice(linux_cases.MAIN_LAWS + linux_cases.OTHER_LAWS)
+)
+@click.option("--stored", is_flag=True, help="Take Linux's results from linux.csv.")
+@click.option("--store", is_flag=True, help="Write Linux's results to linux.csv.")
+def main(names: tuple[str, ...], stored: bool, store: bool) -> None:
+    """For these variants, or for all."""
+    if store and (stored or names):
+        raise SattcpError("--store runs all of Linux's cases")
+    file = linux_cases.STORED
+    if not stored:
+        file = file if store else peers.FOLDER / file.name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        cases = [case for case in linux_cases.every() if case.variant in (names or [case.variant])]
+        linux_cases.write(measure(cases), file)
+    answers = {
+        c: each for c, each in linux_cases.read(file).items() if not names or c.variant in names
+    }
+    show_downloads(answers)
+    show_losses(answers)
+    show_published(answers)
 
 
 if __name__ == "__main__":

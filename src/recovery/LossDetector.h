@@ -17,7 +17,8 @@ class LossDetector {
     explicit LossDetector(Congestion::Cause cause) : cause(cause) {}
     virtual ~LossDetector() = default;
 
-    /// After each ACK, and at recheckAt(). Returns the bytes that are newly lost.
+    /// After a duplicate ACK; if it goes by time, after any and at recheckAt().
+    /// Returns the bytes that are newly lost.
     virtual Bytes detect(Ledger& ledger, const AckNews& news) = 0;
     /// After detect(), once the ACK has ended any recovery that it completes.
     virtual bool callsForRecovery(Ledger& ledger, const AckNews& news) = 0;

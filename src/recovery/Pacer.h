@@ -20,6 +20,7 @@ class Pacer {
     explicit Pacer(const PacingSettings& settings) : settings(settings) {}
 
     bool allows(Seconds now) const { return now >= nextSendAt - TIME_TOLERANCE; }
+    void holdUntil(Seconds time) { nextSendAt = std::max(nextSendAt, time); }
     Seconds releaseTime() const { return nextSendAt; }
 
     /// `rate` is in bytes per second. With 0 the gains set it.

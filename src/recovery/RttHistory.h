@@ -14,7 +14,12 @@ class RttHistory {
     {
         flow.smoothedRtt = hasSample ? flow.smoothedRtt + gain * (rtt - flow.smoothedRtt) : rtt;
         hasSample = true;
-        least.add(rtt, static_cast<long>(flow.now * ticksPerSecond), TICKS);
+        const auto now = static_cast<long>(flow.now * ticksPerSecond);
+        if (now == tick && rtt >= leastOfTick)
+            return;
+        tick = now;
+        leastOfTick = rtt;
+        least.add(rtt, tick, TICKS);
         flow.minRtt = least.best();
     }
 
@@ -24,6 +29,8 @@ class RttHistory {
     double gain;
     double ticksPerSecond;
     bool hasSample = false;
+    long tick = -1;
+    Seconds leastOfTick = 0;
     WindowedMin least;
 };
 

@@ -84,10 +84,14 @@ Sender::AckResult Sender::onAck(const IncomingAck& incoming, Seconds now)
         flow.validatedWindow = 0;
     if (windowUse)
         flow.cwndLimited = windowUse->isCwndLimit(flow);
-    detectLosses(news);
+    const bool mayShowLoss = news.isDuplicate || detector->goesByTime();
+    if (mayShowLoss)
+        detectLosses(news);
+    ledger.updateInFlight();
     if (sampler)
         news.delivery = sampler->take(flow.minRtt);
-    law->observe(flow, news);
+    if (!hasPlainLaw)
+        law->observe(flow, news);
     if (startUp && startUp->isOver(flow))
         startUp.reset();
     if (startUp && !(resume && resume->hasJumped())) // a paced jump looks like a full path
@@ -111,7 +115,7 @@ Sender::AckResult Sender::onAck(const IncomingAck& incoming, Seconds now)
 
     if (tailProbe.onAck(board.highAck(), incoming, news))
         cutWithoutRecovery(Congestion::Cause::TailProbe);
-    const bool startedRecovery = recoverIfCalledFor(news);
+    const bool startedRecovery = mayShowLoss && recoverIfCalledFor(news);
     if (isMarked && flow.phase == Phase::Open && ecn.isEchoNew(board.highAck()))
         cutWithoutRecovery(Congestion::Cause::Ecn);
 
@@ -230,7 +234,8 @@ void Sender::finishEvent()
     if (std::isnan(flow.cwnd + flow.pacingRate))
         throw std::domain_error("The law has set cwnd or its pacing rate to what is not a number");
     flow.cwnd = std::clamp(flow.cwnd, flow.smss, MAX_WINDOW);
-    const double window = std::min(law->flowControlWindow(flow), MAX_WINDOW);
+    const double window =
+        std::min(hasPlainLaw ? flow.advertisedWindow : law->flowControlWindow(flow), MAX_WINDOW);
     // No law may write into a closed window: the receiver is not reading.
     sendWindow = flow.advertisedWindow > 0 ? static_cast<Bytes>(window) : 0;
     retransmissionsThisEvent = 0;

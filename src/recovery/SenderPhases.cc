@@ -28,8 +28,16 @@ void Sender::cutWithoutRecovery(Congestion::Cause cause)
 {
     if (undo)
         undo->cancel();
+    Flow& flow = ledger.flow;
+    const double segments = flow.cwndInSegments();
     cut(cause);
-    law->onRecoveryEnd(ledger.flow);
+    law->onRecoveryEnd(flow);
+    // RFC 3168 §6.1.2: marks take cwnd down to one segment, and then hold it back for an RTO.
+    if (cause == Congestion::Cause::Ecn && segments < 3 && !needs.ownWindow && !windowUse) {
+        flow.cwnd = flow.smss;
+        if (segments < 2)
+            pacer.holdUntil(flow.now + rto());
+    }
 }
 
 bool Sender::recoverIfCalledFor(const AckNews& news)

@@ -99,6 +99,23 @@ TEST(Contract, TellsOfOneMarkForAWindowAndAnswersItWithCwr)
     EXPECT_FALSE(rig.last.announcesCut);
 }
 
+TEST(Ecn, GoesDownToOneSegmentAndThenWaitsForAnRto)
+{
+    SenderSettings settings = SenderRig::settingsFor(true, 2);
+    settings.ecn = true;
+    SenderRig rig(settings);
+    rig.write(10);
+    const auto mark = [&](Offset segments) {
+        rig.now += 0.5;
+        rig.sender.onAck({segments * 1000, rig.window, true, {}, {}, false, true}, rig.now);
+        return rig.drain();
+    };
+    EXPECT_EQ(mark(2), Segments{2});
+    EXPECT_EQ(mark(3), Segments{});
+    EXPECT_EQ(rig.expire(), Segments{3});
+    EXPECT_DOUBLE_EQ(rig.now, 1 + rig.sender.rto());
+}
+
 struct FixedWindow : ModelBasedControl {
     void onStart(Flow& flow) override
     {
