@@ -112,8 +112,12 @@ def show_losses(answers: Answers) -> None:
 
 def show_published(answers: Answers) -> None:
     cases = (case for case in answers if case in linux_cases.published())
-    rows = ([f"{case.per:.0%}", *goodputs(case, answers[case])] for case in cases)
-    show(rows, "Loss", "Variant", "Linux (runs)", "`+linux`", "Bare")
+    rows = []
+    for case in cases:
+        offloaded = answers.get(replace(case, offloads=True))
+        cell = f"{agreement.goodput(offloaded) / 1e3:,.0f}" if offloaded else ""
+        rows.append([f"{case.per:.0%}", *goodputs(case, answers[case]), cell])
+    show(rows, "Loss", "Variant", "Linux (runs)", "`+linux`", "Bare", "Linux with offloads")
 
 
 @click.command()

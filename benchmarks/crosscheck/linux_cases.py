@@ -4,7 +4,7 @@ import csv
 import itertools
 import math
 from collections.abc import Iterable
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 
 import msgspec
@@ -47,9 +47,8 @@ def lossy() -> list[Case]:
     cases = []
     for law in MAIN_LAWS + OTHER_LAWS:
         is_steady = law in ("bbr", "hybla")
-        cases += [_case(law, 10, 0.6, per=0.01, duration=100 if is_steady else 300)] * (
-            2 if is_steady else 4
-        )
+        repeats = 2 if is_steady else 12 if law == "westwood" else 4
+        cases += [_case(law, 10, 0.6, per=0.01, duration=100 if is_steady else 300)] * repeats
         fills_it = is_steady or law in ("cubic", "scalable")
         cases += [_case(law, 2, 0.3, per=0.001, duration=200)] * (2 if fills_it else 6)
     for law, duration, repeats in (("sack", 300, 8), ("cubic", 300, 6), ("bbr", 100, 2)):
@@ -68,7 +67,8 @@ def published() -> list[Case]:
 
 
 def every() -> list[Case]:
-    return [*clean(), *lossy(), *published()]
+    offloaded = (replace(c, offloads=True) for c in published() if c.variant == "cubic" and c.per)
+    return [*clean(), *lossy(), *published(), *offloaded]
 
 
 def write(answers: Iterable[tuple[Case, Outcome]], file: Path = STORED) -> None:

@@ -42,6 +42,7 @@ class Case:
     per: float = 0
     up_per: float = 0
     timestamps: bool = False
+    offloads: bool = False  # which sattcp does not model
 
     def command(self) -> str:
         variables = {
@@ -53,6 +54,7 @@ class Case:
             "DOWN_LOSS": 100 * self.per,
             "UP_LOSS": 100 * self.up_per,
             "TIMESTAMPS": int(self.timestamps),
+            "OFFLOADS": int(self.offloads),
             "SIZE": self.size or 10**12,
             "DURATION": self.duration or 3600,
         }

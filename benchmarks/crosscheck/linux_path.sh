@@ -6,8 +6,11 @@ link() {
     attach "$2" "$2$1" "10.0.$3.2"
 }
 attach() {
-    /bin/ip netns exec "$1" /bin/ethtool -K "$2" tso off gso off >/dev/null
-    /bin/ip -n "$1" link set "$2" gso_max_segs 1 arp off address 02:00:00:00:00:01 up
+    if [ "$OFFLOADS" = 0 ]; then
+        /bin/ip netns exec "$1" /bin/ethtool -K "$2" tso off gso off >/dev/null
+        /bin/ip -n "$1" link set "$2" gso_max_segs 1
+    fi
+    /bin/ip -n "$1" link set "$2" arp off address 02:00:00:00:00:01 up
     /bin/ip -n "$1" addr add "$3/24" dev "$2"
 }
 for node in s a b c; do

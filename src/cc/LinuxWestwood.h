@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "cc/LinuxReno.h"
 #include "cc/Westwood.h"
 
@@ -53,9 +55,14 @@ class LinuxWestwood : public LinuxReno {
   private:
     static constexpr Seconds TICK = 0.004;
 
-    // It ignores SACKs: a duplicate counts for a segment, which a later jump then does not.
+    // It ignores SACKs: a duplicate counts for a segment, which a later jump then does not,
+    // unless that has neither SACKs nor a new window. So most recoveries count twice.
     double countOf(const Flow& flow, const Ack& ack)
     {
+        const bool isSameWindow =
+            std::exchange(advertised, flow.advertisedWindow) == flow.advertisedWindow;
+        if (ack.ackedBytes > 0 && isSameWindow && flow.inFlight == flow.flightSize)
+            return ack.ackedBytes;
         if (ack.ackedBytes == 0) {
             counted += flow.smss;
             return flow.smss;
@@ -80,6 +87,7 @@ class LinuxWestwood : public LinuxReno {
     double intervalStart = 0;
     double intervalBytes = 0;
     double counted = 0;
+    double advertised = 0;
     double onceFiltered = 0;
     double bandwidth = 0;
 };

@@ -152,6 +152,10 @@ void Network::findRoutes(Node& router)
 
 void Network::startApplications()
 {
+    for (const auto& [adapter, neighbour] : neighbours) {
+        if (nodes.size() > CROWD && neighbour->routes.empty())
+            neighbour->listBusyLines(*adapter);
+    }
     for (Program& program : programs)
         program.start();
 }

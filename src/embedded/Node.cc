@@ -5,23 +5,43 @@
 namespace sattcp::embedded {
 namespace {
 
-void prefetchBytes(const void *start, std::size_t bytes)
-{
-    constexpr std::size_t CACHE_LINE = 64;
-    for (std::size_t offset = 0; offset < bytes; offset += CACHE_LINE)
-        __builtin_prefetch(static_cast<const char *>(start) + offset);
-}
+constexpr std::size_t CACHE_LINE = 64;
 
 } // namespace
 
+void Node::listBusyLines(const Adapter& farEnd)
+{
+    const auto add = [this](const void *start, std::size_t bytes) {
+        const auto first = reinterpret_cast<std::uintptr_t>(start);
+        const char *line = static_cast<const char *>(start) - first % CACHE_LINE;
+        for (; line < static_cast<const char *>(start) + bytes; line += CACHE_LINE)
+            busyLines.push_back(line);
+    };
+    constexpr std::size_t BUSY_PART = 192; // these classes put what each segment needs first
+    add(adapters.data(), 1);
+    for (const Adapter *adapter : {static_cast<const Adapter *>(adapters.front()), &farEnd}) {
+        add(adapter, BUSY_PART + CACHE_LINE);
+        add(&adapter->probe, CACHE_LINE / 2);
+    }
+    add(tcps[0], CACHE_LINE);
+    add(&tcps[0]->probe, 2 * CACHE_LINE);
+    add(program, BUSY_PART + CACHE_LINE);
+    for (const Probe *probe : probes) {
+        for (const Signal signal : {Signal::Rtt, Signal::ReceivedBytes, Signal::BytesDelivered}) {
+            if (const Tap *tap = probe->tapOf(signal))
+                add(tap, sizeof(Tap));
+        }
+    }
+}
+
 void Node::prefetch() const
 {
-    constexpr std::size_t BUSY_PART = 256; // these classes put what each segment needs first
-    prefetchBytes(adapters.front(), BUSY_PART);
-    prefetchBytes(tcps[0], BUSY_PART);
-    prefetchBytes(program, BUSY_PART);
-    if (const Connection *connection = tcps[0]->lastConnection())
-        prefetchBytes(connection, sizeof(Connection));
+    for (const void *line : busyLines)
+        __builtin_prefetch(line);
+    if (const auto *connection = reinterpret_cast<const char *>(tcps[0]->lastConnection())) {
+        for (std::size_t offset = 0; offset < sizeof(Connection); offset += CACHE_LINE)
+            __builtin_prefetch(connection + offset);
+    }
 }
 
 } // namespace sattcp::embedded

@@ -12,6 +12,8 @@ struct Node {
         (routes.empty() ? adapters.front() : routes[packet->segment.destination])->enqueue(packet);
     }
 
+    /// Of a host, once the meter listens to it. `farEnd` is the other end of its link.
+    void listBusyLines(const Adapter& farEnd);
     /// Asks the processor to load what a host will need for its next segment.
     void prefetch() const;
 
@@ -27,6 +29,7 @@ struct Node {
     std::array<Tcp *, 2> tcps{};
     std::vector<Adapter *> routes; ///< by address; empty with one interface
     std::vector<Adapter *> adapters;
+    std::vector<const void *> busyLines; ///< of the cache
     Program *program = nullptr;
     std::vector<Probe *> probes; ///< of its application and its TCPs
 };

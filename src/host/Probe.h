@@ -77,6 +77,7 @@ class Probe {
         taps.at(static_cast<std::size_t>(signal)) = &tap;
         heard |= bit(signal);
     }
+    const Tap *tapOf(Signal signal) const { return taps.at(static_cast<std::size_t>(signal)); }
 
   protected:
     /// Has forward() called with the signal's values.

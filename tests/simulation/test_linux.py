@@ -30,7 +30,7 @@ def test_download_on_omnetpp(omnetpp, law):
     assert download.agrees, download
 
 
-@pytest.mark.parametrize("case", [case for case in ANSWERS if case.duration], ids=name)
+@pytest.mark.parametrize("case", [c for c in ANSWERS if c.duration and not c.offloads], ids=name)
 def test_mean_goodput_with_loss(embedded, case):
     ours = agreement.ours(case, f"{case.variant}+linux", 30)["goodput"]
     assert ours == pytest.approx(agreement.goodput(ANSWERS[case]), rel=agreement.GOODPUT_TOLERANCE)
