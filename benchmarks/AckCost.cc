@@ -54,6 +54,7 @@ double nanosecondsPerAck(int segments, double lossRate)
 
 } // namespace
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only a faulty law throws
 int main()
 {
     std::printf("%6s %9s %11s %6s\n", "loss", "segments", "ns per ACK", "ratio");

@@ -37,7 +37,7 @@ class Sender {
     };
     enum class TimerResult : std::uint8_t { Continued, TimedOut, GaveUp, StartedRecovery };
 
-    Sender(const SenderSettings& settings, std::unique_ptr<CongestionControl> law,
+    Sender(const SenderSettings& settings, std::unique_ptr<CongestionControl> control,
            const Handshake& handshake);
 
     void write(Bytes count) { ledger.streamEnd += count; }

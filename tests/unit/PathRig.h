@@ -26,8 +26,9 @@ struct PathRig {
         const Seconds end = now + patience;
         while (!isDone()) {
             send();
-            const Seconds next = std::min({sender.nextDeadline(), nextWriteAt(),
-                                           events.empty() ? NEVER : events.begin()->first});
+            Seconds next = std::min(sender.nextDeadline(), nextWriteAt());
+            if (!events.empty())
+                next = std::min(next, events.begin()->first);
             now = std::max(now, std::min(next, end));
             if (next > end)
                 return false;
