@@ -2,6 +2,7 @@ import pytest
 from sattcp import project
 from sattcp.toolchain import build, installation
 from sattcp.toolchain.embedded.simulator import EmbeddedSimulator
+from sattcp.toolchain.language import ned
 from sattcp.toolchain.opp_run import Simulator
 from sattcp.toolchain.runs import EMBEDDED, OMNETPP
 
@@ -61,3 +62,9 @@ def pytest_terminal_summary(terminalreporter):
             "or need INET's nodes, captures or fingerprints.",
             yellow=True,
         )
+
+
+@pytest.fixture(autouse=True)
+def forget_own_laws(monkeypatch):
+    """A process remembers the variants of the files and results that it has read."""
+    monkeypatch.setattr(ned, "_learnt", {})

@@ -9,10 +9,15 @@ class Gentle : public sattcp::CongestionControl {
   public:
     explicit Gentle(const sattcp::Parameters& tcp) : backOff(tcp.within("gentleBackOff", 0, 1)) {}
 
+    double thresholdAfterLoss(const sattcp::Flow& flow) override
+    {
+        return (1 - backOff) * usedWindow(flow);
+    }
+
     void onLoss(sattcp::Flow& flow) override
     {
         ++cuts;
-        resumeFrom(flow, (1 - backOff) * usedWindow(flow));
+        CongestionControl::onLoss(flow);
     }
 
     void report(sattcp::StateSink& sink) const override { sink.add("cuts", cuts); }

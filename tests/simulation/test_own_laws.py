@@ -1,12 +1,12 @@
 """A variant in one file."""
 
 import io
+from dataclasses import replace
 
 import pandas as pd
 import pytest
 import sattcp
 from sattcp import project
-from sattcp.toolchain.language import ned
 from support import assert_refused, command
 
 GENTLE = project.ROOT / "examples" / "one-file" / "Gentle.cc"
@@ -27,11 +27,6 @@ struct Fixed : sattcp::ModelBasedControl {
 const sattcp::Law<Fixed> LAW("fixed-100", "Fixed (100); \u00bd <b>",
                              {{"fixedGap", 1e-3, "s"}, {"fixedIsBroken", false}});
 """
-
-
-@pytest.fixture(autouse=True)
-def forgotten_afterwards(monkeypatch):
-    monkeypatch.setattr(ned, "_learnt", {})
 
 
 @pytest.fixture
@@ -80,11 +75,10 @@ def test_its_state_is_a_time_series_under_its_label(simulator, tmp_path):
     scenario = sattcp.Scenario(per=0.03, rtt=0.1, duration=30)
     how = {"law": GENTLE, "seeds": 1, "simulator": simulator.name, "results": tmp_path}
     series = sattcp.run("gentle", scenario, time_series=1, **how)
-    cuts = series.query("metric == 'law_cuts' and time < 30")["value"]
-    recoveries = sattcp.load(tmp_path / "compare").query("metric == 'fast_recoveries'")["value"]
-    assert (
-        cuts.is_monotonic_increasing and 3 < recoveries.max() - 1 <= cuts.max() <= recoveries.max()
-    )
+    cuts = series.query("metric == 'law_cuts'").set_index("time")["value"]
+    until_then = sattcp.run("gentle", replace(scenario, duration=20), **how | {"results": None})
+    recoveries = until_then.query("metric == 'fast_recoveries'")["value"].max()
+    assert cuts.is_monotonic_increasing and cuts[20] == recoveries > 3
     assert command("plot", "compare", "--results", tmp_path).returncode == 0
     assert (tmp_path / "compare" / "plots" / "compare-law_cuts-series.png").exists()
     assert command("run", "compare", "--results", tmp_path).stdout.endswith("1 reused, 0 failed\n")

@@ -82,7 +82,7 @@ def test_export_replaces_no_file_of_the_users(tmp_path):
 
 def test_flag_given_twice_gets_a_warning(embedded):
     done = compare(
-        "sack --size 1 --rtt 1s --rtt=2s --per 0 --sweep per=0 --against sack --against sack"
+        "sack+linux --size 1 --rtt 1s --rtt=2s --per 0 --sweep per=0 --against sack --against sack"
     )
     assert done.stderr.splitlines() == [
         "sattcp: warning: --rtt is given 2 times; the last counts",

@@ -169,7 +169,7 @@ def test_plain_standard_hosts_echo_over_a_lossy_link(simulate, simulator, name):
             marks=pytest.mark.omnetpp_only,
         ),
         ({"**.tcp.rttGain": 2}, "rttGain is 2, but must be above 0 and at most 1"),
-        ({"**.tcp.ecnWillingness": True}, "ECN"),
+        ({"**.tcp.useHyStart": True, "**.tcp.useSearch": True}, "useSearch"),
         ({"*.bitErrorRate": 2}, "bitErrorRate is 2, but must be at least 0 and at most 1"),
         ({"**.adalrRetransmissionBurst": 0, "**.tcp.variant": '"adalr-sack"'}, "at least 1"),
         pytest.param(
