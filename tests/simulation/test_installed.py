@@ -84,7 +84,7 @@ def test_another_project_uses_our_variants_and_adds_its_own(omnetpp, tmp_path):
     assert bytes_by_variant["gentle"] / bytes_by_variant["sack"] == pytest.approx(expected, rel=0.2)
     assert bytes_by_variant["cubic"] > bytes_by_variant["sack"]
 
-    question = ["compare", "gentle", "--per", "1%", "--size", "1MB", "--seeds", "2"]
+    question = ["compare", "gentle", "sack", "--per", "1%", "--size", "1MB", "--seeds", "2"]
     question += ["--sweep", "gentleBackOff=0.1,0.3", "--csv"]
     by_library = command(*question, "--library", "libgentle.so", "--report", "r.html", cwd=example)
     by_law = command(*question, "--law", project.ROOT / "examples" / "one-file" / "Gentle.cc")
