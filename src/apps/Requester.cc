@@ -28,8 +28,18 @@ SocketId Requester::connect()
     startFlow();
     const SocketId socket = sockets.connect(parameters.text("connectAddress"),
                                             parameters.intWithin("connectPort", 0, 65535));
-    exchanges[socket].openedAt = sockets.now();
+    if (newestSocket >= 0)
+        older[newestSocket] = newest;
+    newestSocket = socket;
+    newest = {sockets.now()};
     return socket;
+}
+
+void Requester::onDeleted(SocketId socket)
+{
+    if (socket == newestSocket)
+        newestSocket = -1;
+    older.erase(socket);
 }
 
 void Requester::request(SocketId socket, Bytes replySize, bool serverCloses)

@@ -15,7 +15,7 @@ class Requester : public Application {
     void onEstablished(SocketId socket) override;
     void onData(SocketId socket, Bytes count) override;
     void onFailure(SocketId /*socket*/) override { endFlow(false); }
-    void onDeleted(SocketId socket) override { exchanges.erase(socket); }
+    void onDeleted(SocketId socket) override;
 
   protected:
     struct Exchange {
@@ -32,7 +32,10 @@ class Requester : public Application {
     SocketId connect();
     void request(SocketId socket, Bytes replySize, bool serverCloses);
     void endFlow(bool finished);
-    Exchange& exchangeOn(SocketId socket) { return exchanges.at(socket); }
+    Exchange& exchangeOn(SocketId socket)
+    {
+        return socket == newestSocket ? newest : older.at(socket);
+    }
     double secondsSinceOpening(SocketId socket)
     {
         return (sockets.now() - exchangeOn(socket).openedAt).seconds();
@@ -42,7 +45,10 @@ class Requester : public Application {
     virtual void onReply(SocketId /*socket*/) {}
 
   private:
-    std::map<SocketId, Exchange> exchanges;
+    // Most clients have one connection at a time, which then lies in the same memory as they do.
+    SocketId newestSocket = -1;
+    Exchange newest;
+    std::map<SocketId, Exchange> older;
     bool started = false;
     bool ended = false;
 };

@@ -11,7 +11,9 @@ bool EventQueue::advance(int count)
         const bool isLanes = heads[0].rank < firstOther;
         const Rank& first = isLanes ? heads[0].rank : firstOther;
         if (!calls.empty() && calls.front().rank < first) {
-            const Call call = calls.front().call;
+            const Call& posted = calls.front().call;
+            const Call call{posted.action, posted.target, posted.packet,
+                            posted.amount, posted.socket, posted.kind};
             calls.popFront();
             call.action(call);
         }
@@ -59,7 +61,9 @@ void EventQueue::prefetch(const Lane::Entry& entry)
 inline void EventQueue::runLane()
 {
     Lane& lane = *heads[0].lane;
-    const Lane::Entry entry = lane.entries.front();
+    // A copy of the whole entry would wait for its fields, if those have just been stored.
+    void *target = lane.entries.front().target;
+    Packet *packet = lane.entries.front().packet;
     lane.entries.popFront();
     Head *place = heads.data();
     if (lane.entries.empty()) {
@@ -74,7 +78,7 @@ inline void EventQueue::runLane()
         if (lane.entries.size() > PREFETCH_DISTANCE)
             prefetch(lane.entries[PREFETCH_DISTANCE]);
     }
-    lane.action(entry.target, entry.packet);
+    lane.action(target, packet);
 }
 
 [[gnu::noinline]] void EventQueue::addStray(const Lane& lane, Time at, void *target, Packet *packet)
@@ -87,8 +91,10 @@ inline void EventQueue::runLane()
 [[gnu::noinline]] void EventQueue::runOther()
 {
     if (!alarms.empty() && alarms.front().rank.order == firstOther.order) {
-        Timer& timer = *alarms.front().timer;
+        Timer& timer = *slots[alarms.front().slot].timer;
         cancelTimer(timer);
+        if (!alarms.empty())
+            __builtin_prefetch(slots[alarms.front().slot].timer);
         timer.action(timer.target);
         return;
     }
@@ -101,17 +107,21 @@ inline void EventQueue::runLane()
 
 [[gnu::noinline]] void EventQueue::setTimer(Timer& timer, Time at)
 {
-    if (timer.place == Timer::IDLE) {
+    if (timer.slot == Timer::IDLE) {
+        if (vacantSlot == slots.size())
+            slots.push_back({nullptr, vacantSlot + 1});
         alarms.emplace_back();
-        timer.place = alarms.size() - 1;
+        timer.slot = std::exchange(vacantSlot, slots[vacantSlot].place);
+        slots[timer.slot] = {&timer, alarms.size() - 1};
     }
-    settle({rankFor(std::max(at, clock)), &timer}, timer.place);
+    settle({rankFor(std::max(at, clock)), timer.slot}, slots[timer.slot].place);
     findFirstOther();
 }
 
 void EventQueue::cancelTimer(Timer& timer)
 {
-    const std::size_t place = std::exchange(timer.place, Timer::IDLE);
+    const std::size_t place = std::exchange(slots[timer.slot].place, vacantSlot);
+    vacantSlot = std::exchange(timer.slot, Timer::IDLE);
     const Alarm last = alarms.back();
     alarms.pop_back();
     if (place < alarms.size())
@@ -124,7 +134,7 @@ void EventQueue::settle(Alarm alarm, std::size_t place)
 {
     const auto fillFrom = [this, &place](std::size_t other) {
         alarms[place] = alarms[other];
-        alarms[place].timer->place = place;
+        slots[alarms[place].slot].place = place;
         place = other;
     };
     while (place > 0 && alarm.rank < alarms[(place - 1) / 2].rank)
@@ -136,7 +146,7 @@ void EventQueue::settle(Alarm alarm, std::size_t place)
         fillFrom(child);
     }
     alarms[place] = alarm;
-    alarm.timer->place = place;
+    slots[alarm.slot].place = place;
 }
 
 void EventQueue::findFirstOther()

@@ -17,8 +17,8 @@ struct Rank {
 
     bool operator<(const Rank& other) const
     {
-        return picoseconds != other.picoseconds ? picoseconds < other.picoseconds
-                                                : order < other.order;
+        // Without a branch. LAST_RANK's order is 0, so nothing overflows.
+        return picoseconds < other.picoseconds + (order < other.order ? 1 : 0);
     }
 };
 constexpr Rank LAST_RANK{std::numeric_limits<std::int64_t>::max(), 0};
@@ -48,7 +48,7 @@ class Timer {
     EventQueue& queue;
     Action action;
     void *target;
-    std::size_t place = IDLE;
+    std::size_t slot = IDLE;
 };
 
 /// Events of one kind that mostly come due in the order in which they were scheduled, as the frames
@@ -154,7 +154,12 @@ class EventQueue {
     };
     struct Alarm {
         Rank rank;
+        std::size_t slot;
+    };
+    /// Of a timer that is set. These lie together, so that the heap moves without touching timers.
+    struct Slot {
         Timer *timer;
+        std::size_t place; ///< in `alarms`; of a vacant slot, the next vacant one
     };
 
     static Time timeOf(const Rank& rank) { return Time::fromPicoseconds(rank.picoseconds); }
@@ -179,8 +184,10 @@ class EventQueue {
     Ring<Posted> calls;
     std::vector<Head> heads; ///< the few lanes that have events, in order, and spare places
     std::size_t busyLanes = 0;
-    std::vector<Alarm> alarms; ///< a heap whose timers know their places
-    std::vector<Stray> strays; ///< a heap of what overtakes its lane
+    std::vector<Alarm> alarms; ///< a heap
+    std::vector<Slot> slots;
+    std::size_t vacantSlot = 0; ///< slots.size() if there is none
+    std::vector<Stray> strays;  ///< a heap of what overtakes its lane
 };
 
 inline void Timer::set(Time at)
@@ -190,7 +197,7 @@ inline void Timer::set(Time at)
 
 inline void Timer::cancel()
 {
-    if (place != IDLE)
+    if (slot != IDLE)
         queue.cancelTimer(*this);
 }
 

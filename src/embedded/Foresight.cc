@@ -7,62 +7,77 @@
 namespace sattcp::embedded {
 namespace {
 
-// These classes put what each segment needs first.
+// These classes put first what each segment needs, and then what only a sender does.
+template <std::size_t LINES>
 [[gnu::always_inline]] inline void prefetchAdapter(const Adapter *adapter)
 {
-    prefetch<4 * CACHE_LINE>(adapter);
+    prefetch<LINES * CACHE_LINE>(adapter);
     prefetch<1>(&adapter->probe);
 }
 
-[[gnu::always_inline]] inline void prefetchHost(const Node& host, bool getsData)
+[[gnu::always_inline]] inline void prefetchModules(const Node& host, bool getsData)
 {
-    prefetchAdapter(host.firstAdapter);
-    prefetch<CACHE_LINE>(host.tcps[0]);
-    prefetch<2 * CACHE_LINE>(&host.tcps[0]->probe);
+    prefetch<2 * CACHE_LINE>(host.tcps[0]);
     prefetch<1>(&host.tcps[0]->settings.quickAcks);
-    for (const void *part : host.busyParts)
-        prefetch<1>(part);
+    for (const void *tap : host.busyParts)
+        prefetch<1>(tap);
     if (getsData) {
+        prefetchAdapter<4>(host.firstAdapter);
         prefetch<2 * CACHE_LINE>(host.program);
-        prefetch<1>(&host.program->probe);
-        prefetch<sizeof(Connection) / 2>(host.connection);
     }
     else {
-        prefetch<sizeof(Connection)>(host.connection);
+        prefetchAdapter<6>(host.firstAdapter);
+    }
+}
+
+[[gnu::always_inline]] inline void prefetchHeapParts(const Node& host, bool getsData)
+{
+    if (getsData) {
+        host.program->prefetchParts();
+    }
+    else {
+        host.connection->prefetchParts();
+        host.firstAdapter->model.prefetchParts();
     }
 }
 
 } // namespace
 
-void Foresight::lookAhead(const Node& arrivedAt) const
+[[gnu::noinline]] void Foresight::startTrain()
 {
-    const Ring<Lane::Entry>& next = lane.upcoming();
-    constexpr std::size_t PACKET = 11;
-    constexpr std::size_t NODE = 8;
-    constexpr std::size_t HOST = 5;
-    constexpr std::size_t HEAP = 2;
-    if (next.size() <= PACKET)
-        return;
-    prefetch<2 * CACHE_LINE>(next[PACKET].packet);
-    const auto segment = [&next](std::size_t place) -> const Segment& {
-        return next[place].packet->segment;
-    };
-    if (!arrivedAt.routes.empty()) {
-        prefetchAdapter(static_cast<const Adapter *>(next[HOST].target));
-        prefetchAdapter(arrivedAt.routes[segment(HOST).destination]);
+    while (step < STEPS)
+        takeStep();
+    trains.popFront();
+    step = trains.size() > 2 ? 0 : STEPS;
+}
+
+// The processor drops prefetches that come by the dozen, so each frame takes one step. A step that
+// reads what another has loaded works on a nearer train.
+[[gnu::noinline]] void Foresight::takeStep()
+{
+    constexpr std::size_t RECEIVING_PART = 18 * CACHE_LINE;
+    const Node& next = *byAddress[trains[0].host];
+    const Node& second = *byAddress[trains[1].host];
+    const auto *connection =
+        static_cast<const char *>(static_cast<const void *>(second.connection));
+    const int taken = step++;
+    if (taken == 0 && next.connection != nullptr) {
+        prefetchHeapParts(next, trains[0].hasData);
     }
-    if (!reachesHosts)
-        return;
-    prefetch<2 * CACHE_LINE>(byAddress[segment(NODE).destination]);
-    if (segment(HOST).destination != segment(HOST - 1).destination)
-        prefetchHost(*byAddress[segment(HOST).destination], segment(HOST).payloadBytes > 0);
-    const Node& host = *byAddress[segment(HEAP).destination];
-    if (host.connection == nullptr)
-        return;
-    if (segment(HEAP).payloadBytes > 0)
-        host.program->prefetchParts();
-    else
-        host.connection->prefetchParts();
+    else if (taken == 1) {
+        prefetch<2 * CACHE_LINE>(byAddress[trains[2].host]);
+        prefetch<1>(&router.routes[trains[2].host]);
+        prefetchAdapter<4>(router.routes[trains[1].host]);
+    }
+    else if (taken == 2) {
+        prefetchModules(second, trains[1].hasData);
+    }
+    else if (taken == 3 && connection != nullptr) {
+        prefetch<RECEIVING_PART>(connection);
+    }
+    else if (taken == 4 && connection != nullptr && !trains[1].hasData) {
+        prefetch<sizeof(Connection) - RECEIVING_PART>(connection + RECEIVING_PART);
+    }
 }
 
 } // namespace sattcp::embedded

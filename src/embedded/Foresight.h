@@ -8,14 +8,48 @@ namespace sattcp::embedded {
 
 struct Node;
 
-/// A thousand hosts do not fit the processor's cache. So each packet that arrives has it load what
-/// the next few of its lane will need, in steps, since each step reads what the last has loaded.
-struct Foresight {
-    void lookAhead(const Node& arrivedAt) const;
+/// A thousand hosts do not fit the processor's cache. But frames come down from the satellite in
+/// trains to one host, so each train has it load what the next few will need.
+class Foresight {
+  public:
+    /// The frames of `lane` arrive at `router`.
+    Foresight(const Lane& lane, const Node& router, const std::vector<Node *>& byAddress)
+        : frames(lane.upcoming()), router(router), byAddress(byAddress)
+    {
+    }
 
-    const Lane& lane;
+    /// After its frame has joined the lane.
+    void onDeparture(const Segment& segment)
+    {
+        if (trains.empty() || trains.back().host != segment.destination)
+            trains.pushBack({frames.backNumber(), segment.destination, segment.payloadBytes > 0});
+    }
+
+    void onArrival()
+    {
+        if (!trains.empty() && trains.front().firstFrame < frames.frontNumber())
+            startTrain();
+        if (step < STEPS)
+            takeStep();
+    }
+
+  private:
+    struct Train {
+        std::size_t firstFrame;
+        Address host;
+        bool hasData;
+    };
+
+    static constexpr int STEPS = 5;
+
+    void startTrain();
+    void takeStep();
+
+    const Ring<Lane::Entry>& frames;
+    const Node& router;
     const std::vector<Node *>& byAddress;
-    bool reachesHosts; ///< its packets will be at their hosts before many other events
+    Ring<Train> trains; ///< that have not begun to arrive
+    int step = STEPS;   ///< the next one of this train
 };
 
 } // namespace sattcp::embedded

@@ -19,6 +19,8 @@ Repeater::Repeater(World& world, const Blueprint::Module& module, Direction dire
     packet->isCorrupted = verdict.lost;
     self.events.schedule(*self.out.lane, now + verdict.delay + self.out.delay, self.out.target,
                          packet);
+    if (self.foresight)
+        self.foresight->onDeparture(packet->segment);
 }
 
 Adapter::Adapter(World& world, const Blueprint::Module& module, Node& node, bool isFirst)
@@ -42,7 +44,7 @@ Adapter::Adapter(World& world, const Blueprint::Module& module, Node& node, bool
 {
     Adapter& self = *static_cast<Adapter *>(target);
     if (self.foresight != nullptr)
-        self.foresight->lookAhead(self.node);
+        self.foresight->onArrival();
     self.model.receive(DatagramPtr(packet), self.events.now());
 }
 

@@ -37,6 +37,7 @@ struct Repeater {
 
     EventQueue& events;
     Wire out;
+    std::optional<Foresight> foresight;
     Settings settings;
     Recorder probe;
     SatellitePath path;
@@ -66,7 +67,7 @@ class alignas(64) Adapter final : private Interface::Host {
 
   public:
     Wire out;
-    const Foresight *foresight = nullptr;
+    Foresight *foresight = nullptr;
     SatellitePath *timedBy = nullptr; ///< in place of the wire
     Lane *queueLane = nullptr;
     Interface model;

@@ -114,13 +114,6 @@ void Network::connect(const Blueprint::Channel& channel)
     Wire wire;
     wire.lane = &laneFor(isUp ? Repeater::onArrival : Adapter::onArrival, channel);
     wire.target = isUp ? static_cast<void *>(&repeater->second) : &adapters.at(channel.to);
-    if (nodes.size() > CROWD && !isUp) {
-        const bool reachesHosts = nodes.at(nodeOf(channel.to)).adapters.size() == 1 ||
-                                  endsWith(channel.from, ".downlink");
-        adapters.at(channel.to).foresight =
-            &foresights.try_emplace(wire.lane, Foresight{*wire.lane, byAddress, reachesHosts})
-                 .first->second;
-    }
     wire.delay = Time::fromSeconds(channel.delay);
     wire.rate = channel.rate;
     if (const auto from = adapters.find(channel.from); from != adapters.end()) {
@@ -128,7 +121,12 @@ void Network::connect(const Blueprint::Channel& channel)
         from->second.queueLane = &laneFor(Adapter::onQueueTimer, channel);
     }
     else {
-        repeaters.at(channel.from).out = wire;
+        Repeater& feed = repeaters.at(channel.from);
+        feed.out = wire;
+        const Node& reached = nodes.at(nodeOf(channel.to));
+        if (nodes.size() > CROWD && reached.adapters.size() > 1)
+            adapters.at(channel.to).foresight =
+                &feed.foresight.emplace(*wire.lane, reached, byAddress);
     }
 }
 
@@ -161,7 +159,7 @@ void Network::startApplications()
     for (auto& [name, each] : nodes) {
         each.busyParts.fill(&each);
         std::size_t count = 0;
-        for (const Probe *probe : each.probes) {
+        for (Probe *probe : each.probes) {
             for (const Signal signal :
                  {Signal::Rtt, Signal::ReceivedBytes, Signal::BytesDelivered}) {
                 if (const Tap *tap = probe->tapOf(signal))

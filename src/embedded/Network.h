@@ -40,7 +40,6 @@ class Network {
     std::optional<Schedule> schedule;
     std::map<const Adapter *, Node *> neighbours;
     std::map<std::tuple<Lane::Action, std::string, double, double>, Lane> lanes;
-    std::map<const Lane *, Foresight> foresights;
 };
 
 } // namespace sattcp::embedded

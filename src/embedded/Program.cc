@@ -25,12 +25,10 @@ Program::Alarm::Alarm(Program& owner, int number)
 }
 
 Program::Program(World& world, const Blueprint::Module& module, Node& node)
-    : world(world), probe(world, module), node(node),
+    : world(world), sockets(&world.connections), probe(world, module), node(node),
       settings(world.blueprint, module, world.streams)
 {
     app = APPLICATIONS.at(module.className)({settings, *this, probe});
-    for (int number = 0; number < Application::TIMERS; ++number)
-        alarms.emplace_back(*this, number);
     if (module.className != "SplitProxy" && settings.flag("checkContent"))
         world.checksContent = true;
 }

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "embedded/Connection.h"
+#include "wire/Prefetch.h"
 
 namespace sattcp::embedded {
 
 /// Runs the application of a node, and carries its commands and TCP's indications.
-class Program final : private Sockets {
+class alignas(64) Program final : private Sockets {
   public:
     using Make = std::unique_ptr<Application> (*)(const Application::Context&);
     static const std::map<std::string, Make> APPLICATIONS; ///< by class name
@@ -17,7 +18,7 @@ class Program final : private Sockets {
     [[gnu::always_inline]] void prefetchParts() const
     {
         __builtin_prefetch(sockets.data());
-        __builtin_prefetch(app.get());
+        prefetch<2 * CACHE_LINE>(app.get());
     }
 
     // For TCP.
@@ -62,7 +63,10 @@ class Program final : private Sockets {
     void close(SocketId socket) override { command(socket, Command::Close); }
     void abort(SocketId socket) override;
     bool exists(SocketId socket) const override { return socket >= 0 && sockets[socket].exists; }
-    void setTimer(int timer, Time at) override { alarms.at(timer).timer.set(at); }
+    void setTimer(int timer, Time at) override
+    {
+        alarms.try_emplace(timer, *this, timer).first->second.timer.set(at);
+    }
     Time now() const override { return world.events.now(); }
 
     struct Alarm {
@@ -74,7 +78,7 @@ class Program final : private Sockets {
     };
 
     World& world;
-    std::vector<Socket> sockets;
+    std::pmr::vector<Socket> sockets;
     std::unique_ptr<Application> app;
     Bytes arriving = 0;    ///< during onData()
     SocketId offered = -1; ///< during onOffer()
@@ -85,7 +89,7 @@ class Program final : private Sockets {
   private:
     Node& node;
     Settings settings;
-    std::deque<Alarm> alarms;
+    std::map<int, Alarm> alarms;
 };
 
 } // namespace sattcp::embedded

@@ -35,7 +35,7 @@ struct Ends {
 };
 
 /// The TCP of a node: it finds the connection of each segment, and answers those that have none.
-class Tcp {
+class alignas(64) Tcp {
   public:
     Tcp(World& world, const Blueprint::Module& module, Node& node);
     ~Tcp();

@@ -62,7 +62,8 @@ class Recorder final : public Probe {
             if (const auto wanted = module.vectors.find(SIGNALS.at(i).name);
                 wanted != module.vectors.end()) {
                 world.vectors.push_back({module.path, wanted->second, "", {}, {}});
-                vectors[static_cast<Signal>(i)] = &world.vectors.back();
+                vectors.resize(SIGNAL_COUNT);
+                vectors[i] = &world.vectors.back();
                 subscribe(static_cast<Signal>(i));
             }
         }
@@ -71,13 +72,13 @@ class Recorder final : public Probe {
   private:
     void forward(Signal signal, double value) override
     {
-        Vector& vector = *vectors.at(signal);
+        Vector& vector = *vectors.at(static_cast<std::size_t>(signal));
         vector.times.push_back(events.now().seconds());
         vector.values.push_back(value);
     }
 
     const EventQueue& events;
-    std::map<Signal, Vector *> vectors;
+    std::vector<Vector *> vectors; ///< by signal
 };
 
 } // namespace sattcp::embedded

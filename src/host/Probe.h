@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <memory>
 
 #include "host/Signal.h"
 
@@ -67,17 +68,19 @@ class Probe {
         if ((heard & bit(signal)) == 0)
             return;
         if ((forwarded & bit(signal)) == 0)
-            taps[static_cast<std::size_t>(signal)]->add(static_cast<double>(value));
+            placeOf(signal)->add(static_cast<double>(value));
         else
             pass(signal, static_cast<double>(value));
     }
 
     void attach(Signal signal, Tap& tap)
     {
-        taps.at(static_cast<std::size_t>(signal)) = &tap;
+        if (!isBusy(signal) && !otherTaps)
+            otherTaps = std::make_unique<Taps<SIGNAL_COUNT>>();
+        placeOf(signal) = &tap;
         heard |= bit(signal);
     }
-    const Tap *tapOf(Signal signal) const { return taps.at(static_cast<std::size_t>(signal)); }
+    Tap *tapOf(Signal signal) { return isBusy(signal) || otherTaps ? placeOf(signal) : nullptr; }
 
   protected:
     /// Has forward() called with the signal's values.
@@ -90,22 +93,35 @@ class Probe {
     virtual void forward(Signal /*signal*/, double /*value*/) {}
 
   private:
+    template <std::size_t COUNT> using Taps = std::array<Tap *, COUNT>;
+
     static_assert(SIGNAL_COUNT <= 64);
     static std::uint64_t bit(Signal signal)
     {
         return std::uint64_t{1} << static_cast<unsigned>(signal);
     }
 
+    static bool isBusy(Signal signal)
+    {
+        return static_cast<std::size_t>(signal) < BUSY_SIGNAL_COUNT;
+    }
+    Tap *& placeOf(Signal signal)
+    {
+        const auto index = static_cast<std::size_t>(signal);
+        return isBusy(signal) ? busyTaps[index] : (*otherTaps)[index];
+    }
+
     [[gnu::noinline]] void pass(Signal signal, double value)
     {
         forward(signal, value);
-        if (Tap *tap = taps[static_cast<std::size_t>(signal)])
+        if (Tap *tap = tapOf(signal))
             tap->add(value);
     }
 
     std::uint64_t heard = 0;
     std::uint64_t forwarded = 0;
-    std::array<Tap *, SIGNAL_COUNT> taps{};
+    Taps<BUSY_SIGNAL_COUNT> busyTaps{};
+    std::unique_ptr<Taps<SIGNAL_COUNT>> otherTaps; ///< apart, since a crowd has thousands of probes
 };
 
 } // namespace sattcp

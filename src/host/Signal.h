@@ -8,13 +8,16 @@ namespace sattcp {
 
 /// What the models report. The NED type of each model describes its signals.
 enum class Signal : std::uint8_t {
+    // Those that the meter hears for every segment
+    Rtt,
+    ReceivedBytes,
+    BytesDelivered,
+    QueueingDelay,
     // A connection
     Cwnd,
     Ssthresh,
     FlightSize,
-    Rtt,
     Rto,
-    ReceivedBytes,
     BufferedBytes,
     Retransmission,
     FastRecovery,
@@ -27,7 +30,6 @@ enum class Signal : std::uint8_t {
     GaveUpOn,
     Reset,
     // A client
-    BytesDelivered,
     FlowStarted,
     FlowEnded,
     PlannedBytes,
@@ -43,7 +45,6 @@ enum class Signal : std::uint8_t {
     Stall,
     // An interface
     QueueLength,
-    QueueingDelay,
     ReceivedBits,
     QueueOverflow,
     CorruptedFrame,
@@ -63,16 +64,19 @@ struct SignalDeclaration {
     Type type;
 };
 
+constexpr std::size_t BUSY_SIGNAL_COUNT = static_cast<std::size_t>(Signal::QueueingDelay) + 1;
 constexpr std::size_t SIGNAL_COUNT = static_cast<std::size_t>(Signal::CodeRate) + 1;
 
 /// As the NED files have them, in the order of Signal.
 constexpr std::array<SignalDeclaration, SIGNAL_COUNT> SIGNALS{{
+    {"rtt", SignalDeclaration::Real},
+    {"tcpRcvPayloadBytes", SignalDeclaration::Integer},
+    {"bytesDelivered", SignalDeclaration::Integer},
+    {"queueingDelay", SignalDeclaration::Duration},
     {"cwnd", SignalDeclaration::Real},
     {"ssthresh", SignalDeclaration::Real},
     {"flightSize", SignalDeclaration::Real},
-    {"rtt", SignalDeclaration::Real},
     {"rto", SignalDeclaration::Real},
-    {"tcpRcvPayloadBytes", SignalDeclaration::Integer},
     {"bufferedBytes", SignalDeclaration::Integer},
     {"retransmission", SignalDeclaration::Integer},
     {"fastRecovery", SignalDeclaration::Integer},
@@ -84,7 +88,6 @@ constexpr std::array<SignalDeclaration, SIGNAL_COUNT> SIGNALS{{
     {"gaveUp", SignalDeclaration::Flag},
     {"gaveUpOn", SignalDeclaration::Integer},
     {"resetReceived", SignalDeclaration::Flag},
-    {"bytesDelivered", SignalDeclaration::Integer},
     {"flowStarted", SignalDeclaration::Flag},
     {"flowEnded", SignalDeclaration::Flag},
     {"plannedBytes", SignalDeclaration::Integer},
@@ -99,7 +102,6 @@ constexpr std::array<SignalDeclaration, SIGNAL_COUNT> SIGNALS{{
     {"startupDelay", SignalDeclaration::Duration},
     {"stall", SignalDeclaration::Duration},
     {"queuedPackets", SignalDeclaration::Size},
-    {"queueingDelay", SignalDeclaration::Duration},
     {"receivedBits", SignalDeclaration::Integer},
     {"queueOverflow", SignalDeclaration::Flag},
     {"corruptedFrame", SignalDeclaration::Flag},

@@ -45,6 +45,7 @@ class FrameQueue {
     DatagramPtr popNewest(Class priority);
     std::size_t size() const { return length; }
     bool isBounded() const { return settings.capacity >= 0; }
+    [[gnu::always_inline]] void prefetchEnds() const { classes[Normal].prefetchEnds<1>(); }
 
   private:
     DatagramPtr supersedeAck(DatagramPtr& frame, Class priority);

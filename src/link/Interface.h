@@ -67,6 +67,7 @@ class Interface {
     bool repairs() const;
     bool hasBoundedQueue() const { return queue.isBounded(); }
     const Counts& counts() const { return counted; }
+    [[gnu::always_inline]] void prefetchParts() const { queue.prefetchEnds(); }
 
     Host& host;
 
@@ -87,8 +88,8 @@ class Interface {
     bool isWaiting = false;     ///< for the queue's timer
     bool waitsForGrant = false; ///< and the line is free meanwhile
     bool handsOverSyns;
-    FrameQueue queue;
     Time lastReady; ///< when the forwarding rate let the last frame leave
+    FrameQueue queue;
     Counts counted;
     const Parameters& parameters;
     bool hasSignals = false;

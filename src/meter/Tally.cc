@@ -122,7 +122,7 @@ void FlowTally::end(bool success)
     succeeded = success;
     for (const auto tap : RECURRING) // the percentiles end with the flow too
         (live.*tap).onValue = nullptr;
-    atEnd = live;
+    atEnd = std::make_unique<Traffic>(live);
     onChange(*this);
 }
 

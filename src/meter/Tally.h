@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <utility>
 
@@ -83,7 +84,7 @@ class FlowTally {
     bool isRival;
     bool succeeded = false;
     std::function<void(FlowTally&)> onChange;
-    std::optional<Traffic> atEnd;
+    std::unique_ptr<Traffic> atEnd;
     Tap announcedLoad;
     Tap plannedBytes;
     Tap plannedTime;

@@ -46,7 +46,8 @@ class SendLog {
         return stamps[entries.indexOf(segment)];
     }
 
-    [[gnu::always_inline]] void prefetchEnds() const { entries.prefetchEnds(); }
+    /// For a train of ten ACKs.
+    [[gnu::always_inline]] void prefetchEnds() const { entries.prefetchEnds<10>(); }
     Seconds oldestSentAt() const { return entries.empty() ? 0 : entries.front().sentAt; }
 
     /// Calls `visit` for each segment that overlaps `range`.

@@ -27,6 +27,7 @@ Sender::Sender(const SenderSettings& settings, std::unique_ptr<CongestionControl
       persist(settings.persistTimeout, settings.rto.maximum, settings.maxRetransmissions),
       prober(*law), settings(settings)
 {
+    detectsByTime = detector->goesByTime();
     if (needs.rateSamples)
         sampler = std::make_unique<RateSampler>();
     if (settings.sack && (settings.dsack || settings.frto))
@@ -87,7 +88,7 @@ Sender::AckResult Sender::onAck(const IncomingAck& incoming, Seconds now)
         flow.validatedWindow = 0;
     if (windowUse)
         flow.cwndLimited = windowUse->isCwndLimit(flow);
-    const bool mayShowLoss = news.isDuplicate || detector->goesByTime();
+    const bool mayShowLoss = news.isDuplicate || detectsByTime;
     if (mayShowLoss)
         detectLosses(news);
     ledger.updateInFlight();
@@ -124,7 +125,7 @@ Sender::AckResult Sender::onAck(const IncomingAck& incoming, Seconds now)
 
     if (!hasOutstanding())
         retransmitAt = NEVER; // RFC 6298 §5.2
-    if (detector->goesByTime() && news.deliveredBytes > 0)
+    if (detectsByTime && news.deliveredBytes > 0)
         tailProbe.schedule(ledger, retransmitAt);
     finishAck(news);
     return {news.rtt, startedRecovery};
@@ -132,7 +133,7 @@ Sender::AckResult Sender::onAck(const IncomingAck& incoming, Seconds now)
 
 void Sender::noteDelivered(Range range)
 {
-    if (range.empty() || !(detector->goesByTime() || sampler || undo))
+    if (range.empty() || !(detectsByTime || sampler || undo))
         return;
     ledger.log.deliver(range, [this](const SentSegment& segment) {
         detector->onDelivered(segment, ledger.flow);

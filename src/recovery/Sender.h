@@ -86,7 +86,8 @@ class Sender {
     [[gnu::always_inline]] void prefetchParts() const
     {
         __builtin_prefetch(law.get());
-        __builtin_prefetch(detector.get());
+        if (detectsByTime)
+            __builtin_prefetch(detector.get());
         ledger.log.prefetchEnds();
     }
 
@@ -133,6 +134,7 @@ class Sender {
     std::unique_ptr<CongestionControl> law;
     Needs needs;
     bool hasPlainLaw; ///< one of our own that listens to no single segment
+    bool detectsByTime = false;
     bool closed = false;
     bool finSent = false;
     bool finAcknowledged = false;

@@ -63,7 +63,7 @@ void Sender::recordSent(Transmission& transmission)
     lastSendAt = flow.now;
     if (retransmitAt == NEVER)
         restartRetransmissionTimer(); // RFC 6298 §5.1
-    if (detector->goesByTime()) {
+    if (detectsByTime) {
         detector->onSent(range, flow.now, !isNew);
         if (!tailProbe.dismiss() && isNew)
             tailProbe.schedule(ledger, retransmitAt);
@@ -77,7 +77,7 @@ std::optional<Transmission> Sender::choose()
     const Scoreboard& board = ledger.board;
     if (std::exchange(headIsDue, false)) {
         const Range head = board.head(ledger.smss);
-        return repair(detector->goesByTime() ? board.nextLost(ledger.smss).value_or(head) : head);
+        return repair(detectsByTime ? board.nextLost(ledger.smss).value_or(head) : head);
     }
     if (tailProbe.hasProbe())
         return chooseTailProbe();
@@ -155,7 +155,7 @@ double Sender::congestionRoom() const
     if (flow.phase == Phase::FastRecovery && !(resume && resume->isRetreating()))
         return recovery->room(flow);
     const int duplicates = settings.limitedTransmit ? ledger.duplicateAcks : 0;
-    if (flow.phase != Phase::Open || detector->goesByTime() || needs.ownWindow ||
+    if (flow.phase != Phase::Open || detectsByTime || needs.ownWindow ||
         (settings.sack && duplicates > 0))
         return flow.cwnd - static_cast<double>(ledger.inFlight());
     return flow.cwnd + std::min(duplicates, 2) * flow.smss - flow.flightSize; // RFC 3042 §2

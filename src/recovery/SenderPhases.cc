@@ -59,7 +59,7 @@ void Sender::cut(Congestion::Cause cause)
     tailProbe.reset();
     enter(Phase::FastRecovery);
     restartRetransmissionTimer(); // RFC 6298 §5: a segment is not sent twice within one RTO
-    if (settings.likeLinux && needs.ownWindow && detector->goesByTime()) {
+    if (settings.likeLinux && needs.ownWindow && detectsByTime) {
         // There even the first repair waits for cwnd, and until then the timer runs from the
         // original. So BBR times out if a loss comes while it probes the RTT.
         headIsDue = false;
@@ -73,7 +73,7 @@ void Sender::cut(Congestion::Cause cause)
 void Sender::repairHead()
 {
     headIsDue = true;
-    if (!detector->goesByTime()) {
+    if (!detectsByTime) {
         ledger.newlyLost.push_back(ledger.board.head(ledger.smss));
         reportLosses();
     }
@@ -112,7 +112,7 @@ Seconds Sender::nextDeadline() const
 {
     const Seconds first =
         std::min({retransmitAt < NEVER ? retransmitAt : persist.deadline(), prober.deadline(),
-                  detector->recheckAt(), tailProbe.deadline()});
+                  detectsByTime ? detector->recheckAt() : NEVER, tailProbe.deadline()});
     return waitsForPacer ? std::min(first, pacer.releaseTime()) : first;
 }
 

@@ -10,7 +10,7 @@ namespace sattcp {
 void Transfer::onArrival(const Segment& segment)
 {
     probe.report(Signal::ReceivedBytes, segment.payloadBytes);
-    if (!segment.isDummy && (!engine || !precedes(lastAckSent, segment.sequence)))
+    if (!segment.isDummy && (!receiver || !precedes(lastAckSent, segment.sequence)))
         audit.echo(segment);
 }
 

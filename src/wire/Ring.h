@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "wire/Prefetch.h"
+
 namespace sattcp {
 
 /// A queue in one block of memory. Unlike std::deque it allocates nothing while it is empty or
@@ -27,13 +29,23 @@ template <typename Item> class Ring {
     std::size_t backNumber() const { return last - 1; }
     Item& byNumber(std::size_t number) { return items[number & mask]; }
 
-    [[gnu::always_inline]] void prefetchEnds() const
+    /// Loads the next COUNT places to be taken from, and those to be filled.
+    template <std::size_t COUNT> [[gnu::always_inline]] void prefetchEnds() const
     {
-        __builtin_prefetch(items.data() + (first & mask));
-        __builtin_prefetch(items.data() + (last & mask));
+        static_assert(sizeof(Item) <= CACHE_LINE);
+        if (items.empty())
+            return;
+#pragma GCC unroll 16
+        for (std::size_t ahead = 0; ahead < COUNT; ahead += CACHE_LINE / sizeof(Item)) {
+            prefetch<1>(&(*this)[ahead]);
+            prefetch<1>(&(*this)[size() + ahead]);
+        }
     }
 
-    void pushBack(Item item) { extend() = std::move(item); }
+    void pushBack(Item item)
+    {
+        extend() = std::move(item);
+    }
 
     void pushFront(Item item)
     {
@@ -53,8 +65,14 @@ template <typename Item> class Ring {
     }
 
     // These destroy nothing: the caller moves out what an item owns.
-    void popFront() { __builtin_prefetch(&byNumber(++first + LOOK_AHEAD)); }
-    void popBack() { --last; }
+    void popFront()
+    {
+        __builtin_prefetch(&byNumber(++first + LOOK_AHEAD));
+    }
+    void popBack()
+    {
+        --last;
+    }
 
   private:
     /// The items of a long queue have left the cache by the time that their turn comes.
