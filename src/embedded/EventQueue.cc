@@ -11,7 +11,7 @@ bool EventQueue::advance(int count)
         const bool isLanes = heads[0].rank < firstOther;
         const Rank& first = isLanes ? heads[0].rank : firstOther;
         if (!calls.empty() && calls.front().rank < first) {
-            const Call& posted = calls.front().call;
+            const Call& posted = calls.front().call; // copied by field, as in runLane()
             const Call call{posted.action, posted.target, posted.packet,
                             posted.amount, posted.socket, posted.kind};
             calls.popFront();
@@ -93,7 +93,7 @@ inline void EventQueue::runLane()
     if (!alarms.empty() && alarms.front().rank.order == firstOther.order) {
         Timer& timer = *slots[alarms.front().slot].timer;
         cancelTimer(timer);
-        if (!alarms.empty())
+        if (!alarms.empty()) // in a crowd, the next one has left the cache
             __builtin_prefetch(slots[alarms.front().slot].timer);
         timer.action(timer.target);
         return;

@@ -27,7 +27,7 @@ class Foresight {
 
     void onArrival()
     {
-        if (!trains.empty() && trains.front().firstFrame < frames.frontNumber())
+        while (!trains.empty() && trains.front().firstFrame < frames.frontNumber())
             startTrain();
         if (step < STEPS)
             takeStep();

@@ -34,7 +34,7 @@ struct World {
     }
 
     Arena arena;
-    std::pmr::unsynchronized_pool_resource connections{&arena};
+    std::pmr::unsynchronized_pool_resource connections{&arena}; ///< and their sockets
     PacketPool pool{arena};
     EventQueue events;
     const Blueprint& blueprint;

@@ -133,8 +133,8 @@ class Sender {
     Ledger ledger;
     std::unique_ptr<CongestionControl> law;
     Needs needs;
-    bool hasPlainLaw; ///< one of our own that listens to no single segment
-    bool detectsByTime = false;
+    bool hasPlainLaw;           ///< one of our own that listens to no single segment
+    bool detectsByTime = false; ///< so that a plain ACK need not load the detector
     bool closed = false;
     bool finSent = false;
     bool finAcknowledged = false;

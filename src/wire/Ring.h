@@ -35,17 +35,13 @@ template <typename Item> class Ring {
         static_assert(sizeof(Item) <= CACHE_LINE);
         if (items.empty())
             return;
-#pragma GCC unroll 16
         for (std::size_t ahead = 0; ahead < COUNT; ahead += CACHE_LINE / sizeof(Item)) {
             prefetch<1>(&(*this)[ahead]);
             prefetch<1>(&(*this)[size() + ahead]);
         }
     }
 
-    void pushBack(Item item)
-    {
-        extend() = std::move(item);
-    }
+    void pushBack(Item item) { extend() = std::move(item); }
 
     void pushFront(Item item)
     {
@@ -65,14 +61,8 @@ template <typename Item> class Ring {
     }
 
     // These destroy nothing: the caller moves out what an item owns.
-    void popFront()
-    {
-        __builtin_prefetch(&byNumber(++first + LOOK_AHEAD));
-    }
-    void popBack()
-    {
-        --last;
-    }
+    void popFront() { __builtin_prefetch(&byNumber(++first + LOOK_AHEAD)); }
+    void popBack() { --last; }
 
   private:
     /// The items of a long queue have left the cache by the time that their turn comes.
