@@ -51,9 +51,17 @@ def test_stored_scenarios_draw_on_every_flag_variant_and_option():
     assert words == {*variants.all_variants(), *options.OPTIONS}
 
 
-@pytest.mark.parametrize("preset", studies.presets())
-def test_preset_gives_the_same_run(embedded, omnetpp, tmp_path, preset):
-    setup = Scenario(preset, size=3_000_000).setup(options.settings("cubic"))
+CROWDS = {  # of over 200 nodes, for which the embedded runner loads hosts ahead of their packets
+    "crowd": Scenario(flows=110, size=50_000, per=0.01),
+    "reordered crowd": Scenario(flows=100, uploads=10, size=20_000, reorder=0.05),
+    "split households": Scenario(flows=5, households=20, size=20_000, pep="cubic+terminal"),
+}
+LINKS = {preset: Scenario(preset, size=3_000_000) for preset in studies.presets()} | CROWDS
+
+
+@pytest.mark.parametrize("name", LINKS)
+def test_preset_or_crowd_gives_the_same_run(embedded, omnetpp, tmp_path, name):
+    setup = LINKS[name].setup(options.settings("cubic"))
     tables = []
     for simulator in (embedded, omnetpp):
         simulator.execute(Run(setup, 0, "", 0), tmp_path)
