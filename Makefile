@@ -43,7 +43,7 @@ $(SATTCP): pyproject.toml .venv/build-tools
 
 # One at a time, since two pips would get in each other's way.
 .venv/lint-extra: | .venv/test-extra
-.venv/%-extra: $(SATTCP)
+.venv/%-extra: pyproject.toml | $(SATTCP)
 	$(PIP) --editable '.[$*]'
 	@touch $@
 
@@ -62,7 +62,7 @@ test-unit:
 	out/unit/run --gtest_brief=1
 
 test-python: .venv/test-extra all
-	$(BIN)/pytest --numprocesses=$(JOBS) $(if $(SCENARIOS),--scenarios=$(SCENARIOS))
+	$(BIN)/pytest --numprocesses=$(JOBS) --dist=worksteal $(if $(SCENARIOS),--scenarios=$(SCENARIOS))
 
 soak: .venv/test-extra
 	PYTHONPATH=tests $(BIN)/python -m soak 90000

@@ -23,12 +23,12 @@ def test_random_transfers_obey_physics(arguments):
         assert b"__asan_report_load" in symbols and b"__ubsan_handle" in symbols
 
 
-@pytest.fixture
-def clean_run(embedded):
+@pytest.fixture(scope="module")
+def clean_seed(embedded):
     """The first download that loses nothing, on a short path that holds no packet back."""
     return next(
-        run
-        for run in map(transfer, range(1000))
+        seed
+        for seed, run in enumerate(map(transfer, range(1000)))
         if run.losses == 0 and run["download_time"] and run.rtt.most < 0.1 and not run.options
         if run.grants == "free" and not (run.lateness or run.radio_delay or run.scenario.uploads)
     )
@@ -49,7 +49,8 @@ def clean_run(embedded):
         (physics.nothing_is_resent_without_a_cause, "retransmissions", lambda _: 1),
     ],
 )
-def test_law_notices_a_wrong_metric(clean_run, law, metric, change):
+def test_law_notices_a_wrong_metric(clean_seed, law, metric, change):
+    clean_run = transfer(clean_seed)
     assert not any(law(clean_run))
     clean_run.metrics[metric] = change(clean_run[metric])
     assert any(law(clean_run))
