@@ -94,7 +94,7 @@ inline void EventQueue::runLane()
         Timer& timer = *slots[alarms.front().slot].timer;
         cancelTimer(timer);
         if (!alarms.empty()) // in a crowd, the next one has left the cache
-            __builtin_prefetch(slots[alarms.front().slot].timer);
+            sattcp::prefetch<2 * CACHE_LINE>(slots[alarms.front().slot].timer);
         timer.action(timer.target);
         return;
     }

@@ -48,7 +48,7 @@ template <std::size_t LINES>
     while (step < STEPS)
         takeStep();
     trains.popFront();
-    step = trains.size() > 2 ? 0 : STEPS;
+    step = trains.size() > 4 ? 0 : STEPS;
 }
 
 // The processor drops prefetches that come by the dozen, so each frame takes one step. A step that
@@ -65,8 +65,10 @@ template <std::size_t LINES>
         prefetchHeapParts(next, trains[0].hasData);
     }
     else if (taken == 1) {
-        prefetch<2 * CACHE_LINE>(byAddress[trains[2].host]);
-        prefetch<1>(&router.routes[trains[2].host]);
+        prefetch<1>(&byAddress[trains[4].host]);
+        prefetch<2 * CACHE_LINE>(byAddress[trains[3].host]);
+        prefetch<1>(&router.routes[trains[3].host]);
+        prefetch<1>(&router.routes[trains[1].source]);
         prefetchAdapter<4>(router.routes[trains[1].host]);
     }
     else if (taken == 2) {

@@ -22,7 +22,8 @@ class Foresight {
     void onDeparture(const Segment& segment)
     {
         if (trains.empty() || trains.back().host != segment.destination)
-            trains.pushBack({frames.backNumber(), segment.destination, segment.payloadBytes > 0});
+            trains.pushBack({frames.backNumber(), segment.destination, segment.source,
+                             segment.payloadBytes > 0});
     }
 
     void onArrival()
@@ -37,6 +38,7 @@ class Foresight {
     struct Train {
         std::size_t firstFrame;
         Address host;
+        Address source; ///< to which the host will answer
         bool hasData;
     };
 

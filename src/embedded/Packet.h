@@ -6,6 +6,7 @@
 
 #include "recovery/Range.h"
 #include "wire/Datagram.h"
+#include "wire/Prefetch.h"
 
 namespace sattcp::embedded {
 
@@ -35,6 +36,7 @@ class alignas(64) Packet final : public Datagram {
 
     PacketPool *pool = nullptr;
 };
+static_assert(sizeof(Packet) == 2 * CACHE_LINE, "A third line would be missed by the prefetches");
 
 /// Owns the memory of a run's packets, and reuses the one that was freed last.
 class PacketPool {
@@ -47,6 +49,8 @@ class PacketPool {
             grow();
         Packet *packet = spare.back();
         spare.pop_back();
+        if (spare.size() > LOOK_AHEAD) // a growing window takes packets that have long been idle
+            prefetch<sizeof(Packet)>(spare[spare.size() - LOOK_AHEAD]);
         packet->isCorrupted = false;
         packet->terminal = 0;
         packet->segment = segment;
@@ -58,6 +62,7 @@ class PacketPool {
 
   private:
     static constexpr std::size_t BLOCK = 64;
+    static constexpr std::size_t LOOK_AHEAD = 4;
 
     [[gnu::noinline]] void grow()
     {

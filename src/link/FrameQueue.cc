@@ -99,7 +99,7 @@ DatagramPtr FrameQueue::pop(Class priority)
 
 void FrameQueue::forget(Class priority, std::size_t number)
 {
-    if (lastAcks.empty() || priority != (settings.acksFirst ? Ack : Normal))
+    if (!settings.ackFiltering || priority != (settings.acksFirst ? Ack : Normal))
         return;
     const auto found = lastAcks.find(classes[priority].byNumber(number).frame->segment.flow());
     if (found != lastAcks.end() && found->second == number)

@@ -43,7 +43,9 @@ class SendLog {
     void recordStamp(Range range, const DeliveryStamp& stamp);
     const DeliveryStamp& stampOf(const SentSegment& segment) const
     {
-        return stamps[entries.indexOf(segment)];
+        const std::size_t index = entries.indexOf(segment);
+        __builtin_prefetch(&stamps[index + 4]); // SACKs work their way up
+        return stamps[index];
     }
 
     /// For a train of ten ACKs.

@@ -89,6 +89,7 @@ class Sender {
         if (detectsByTime)
             __builtin_prefetch(detector.get());
         ledger.log.prefetchEnds();
+        rtts.prefetchParts();
     }
 
   private:

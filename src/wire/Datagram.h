@@ -24,8 +24,8 @@ class Datagram {
     std::uint8_t retries = 0;   ///< by ARQ. Like linkNumber and terminal, it takes no link time
     std::uint16_t terminal = 0; ///< the household that sent it, from 1
     Segment segment;
-    std::uint16_t contextNumber = 0; ///< stands for the state of header compression
     std::int64_t linkNumber = -1;
+    std::uint16_t contextNumber = 0; ///< stands for the state of header compression
 
   protected:
     ~Datagram() = default;
