@@ -12,10 +12,15 @@ template <void (Connection::*HANDLER)()> void Connection::onTimer(void *target)
     self.tcp.sweep(self);
 }
 
+void Connection::prefetchForSending(void *target)
+{
+    prefetch<sizeof(Connection)>(target);
+}
+
 Connection::Connection(Tcp& tcp, const Ends& ends, SocketId socket)
     : tcp(tcp), ends(ends), socket(socket), events(tcp.world.events),
       checksContent(tcp.world.checksContent), transfer(tcp.settings, tcp.memory, *this, tcp.probe),
-      senderTimer(events, onTimer<&Connection::onSenderTimer>, this),
+      senderTimer(events, onTimer<&Connection::onSenderTimer>, this, prefetchForSending),
       ackTimer(events, onTimer<&Connection::onAckTimer>, this),
       stateTimer(events, onTimer<&Connection::onStateTimer>, this), law(tcp.makeLaw())
 {

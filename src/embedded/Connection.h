@@ -73,6 +73,7 @@ class Connection final : private Transfer::Host {
     void finish();
     void giveUp();
     template <void (Connection::*HANDLER)()> static void onTimer(void *target);
+    static void prefetchForSending(void *target);
     void onSenderTimer();
     void onAckTimer() { transfer.onAckTimer(now()); }
     void onStateTimer();

@@ -15,6 +15,8 @@ bool EventQueue::advance(int count)
             const Call call{posted.action, posted.target, posted.packet,
                             posted.amount, posted.socket, posted.kind};
             calls.popFront();
+            if (calls.empty())
+                calls.rewind();
             call.action(call);
         }
         else if (timeOf(first) > limit) {
@@ -67,6 +69,7 @@ inline void EventQueue::runLane()
     lane.entries.popFront();
     Head *place = heads.data();
     if (lane.entries.empty()) {
+        lane.entries.rewind();
         for (--busyLanes; place->lane != nullptr; ++place)
             place[0] = place[1];
     }
@@ -93,8 +96,8 @@ inline void EventQueue::runLane()
     if (!alarms.empty() && alarms.front().rank.order == firstOther.order) {
         Timer& timer = *slots[alarms.front().slot].timer;
         cancelTimer(timer);
-        if (!alarms.empty()) // in a crowd, the next one has left the cache
-            sattcp::prefetch<2 * CACHE_LINE>(slots[alarms.front().slot].timer);
+        if (alarms.size() > MANY_ALARMS)
+            prepareNextAlarms();
         timer.action(timer.target);
         return;
     }
@@ -103,6 +106,15 @@ inline void EventQueue::runLane()
     strays.pop_back();
     findFirstOther();
     stray.action(stray.entry.target, stray.entry.packet);
+}
+
+// In a crowd they have left the cache. The one after the next is either of its children.
+void EventQueue::prepareNextAlarms() const
+{
+    for (const std::size_t child : {1, 2})
+        sattcp::prefetch<2 * CACHE_LINE>(slots[alarms[child].slot].timer);
+    if (const Timer& next = *slots[alarms.front().slot].timer; next.prepare != nullptr)
+        next.prepare(next.target);
 }
 
 [[gnu::noinline]] void EventQueue::setTimer(Timer& timer, Time at)

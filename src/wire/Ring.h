@@ -64,6 +64,10 @@ template <typename Item> class Ring {
     void popFront() { __builtin_prefetch(&byNumber(++first + LOOK_AHEAD)); }
     void popBack() { --last; }
 
+    /// Of an empty queue: goes on from the start of its memory, and so skips some numbers. A short
+    /// queue that was once long would otherwise walk through all of that, and flush the cache.
+    void rewind() { first = last = (last | mask) + 1; }
+
   private:
     /// The items of a long queue have left the cache by the time that their turn comes.
     static constexpr std::size_t LOOK_AHEAD = 16;

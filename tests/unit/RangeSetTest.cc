@@ -63,5 +63,19 @@ TEST(Ring, KeepsOrderAndNumbersAsItWrapsAndGrows)
     }
 }
 
+TEST(Ring, RewindsToItsFirstPlaceAndGivesNoNumberTwice)
+{
+    Ring<int> ring;
+    ring.pushBack(1);
+    const int *firstPlace = &ring.front();
+    const std::size_t firstNumber = ring.frontNumber();
+    ring.popFront();
+    ring.rewind();
+    EXPECT_TRUE(ring.empty());
+    ring.pushBack(2);
+    EXPECT_EQ(&ring.front(), firstPlace);
+    EXPECT_GT(ring.frontNumber(), firstNumber);
+}
+
 } // namespace
 } // namespace sattcp
