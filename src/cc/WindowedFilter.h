@@ -23,8 +23,6 @@ template <typename IsBetter> class WindowedFilter {
     /// 0 before the first value.
     double best() const { return kept.empty() ? 0 : kept.front().value; }
 
-    [[gnu::always_inline]] void prefetchEnds() const { kept.template prefetchEnds<1>(); }
-
   private:
     struct Entry {
         long tick;

@@ -12,15 +12,11 @@ template <void (Connection::*HANDLER)()> void Connection::onTimer(void *target)
     self.tcp.sweep(self);
 }
 
-void Connection::prefetchForSending(void *target)
-{
-    prefetch<sizeof(Connection)>(target);
-}
-
 Connection::Connection(Tcp& tcp, const Ends& ends, SocketId socket)
     : tcp(tcp), ends(ends), socket(socket), events(tcp.world.events),
-      checksContent(tcp.world.checksContent), transfer(tcp.settings, tcp.memory, *this, tcp.probe),
-      senderTimer(events, onTimer<&Connection::onSenderTimer>, this, prefetchForSending),
+      contentCheck(tcp.world.checksContent ? std::make_unique<ContentCheck>() : nullptr),
+      transfer(tcp.settings, tcp.memory, *this, tcp.probe),
+      senderTimer(events, onTimer<&Connection::onSenderTimer>, this),
       ackTimer(events, onTimer<&Connection::onAckTimer>, this),
       stateTimer(events, onTimer<&Connection::onStateTimer>, this), law(tcp.makeLaw())
 {
@@ -44,8 +40,8 @@ void Connection::receive(const Packet& packet)
             finish();
         return;
     }
-    if (checksContent)
-        arrivingContent = packet.contentBegin;
+    if (contentCheck)
+        contentCheck->onArrival(packet.contentBegin);
     if (transfer.receive(segment, now()) && state == State::TimeWait)
         restartTimeWait();
     followFins();
@@ -158,7 +154,7 @@ void Connection::indicate(Indication indication, Bytes amount)
 void Connection::transmit(const Segment& segment, const Purpose& purpose)
 {
     Packet& packet = tcp.send(segment, ends);
-    if (!checksContent)
+    if (!contentCheck)
         return;
     if (purpose.content.end > transfer.writtenEnd())
         throw ModelError("Byte ", purpose.content.end - 1, " is sent, but was never written");
@@ -172,21 +168,14 @@ void Connection::setTimer(Transfer::Timer timer, Time at)
 
 void Connection::keep(Range accepted, Bytes skipped)
 {
-    if (!checksContent)
-        return;
-    if (arrivingContent < 0 || arrivingContent + skipped != accepted.begin)
-        throw ModelError("Byte ", accepted.begin, " of the stream is not what was sent");
-    kept.insert(accepted);
+    if (contentCheck)
+        contentCheck->keep(accepted, skipped);
 }
 
 void Connection::deliver(Range data)
 {
-    if (checksContent) {
-        if (data.begin != deliveredEnd || kept.bytesMissingFrom(data) > 0)
-            throw ModelError("Byte ", data.begin, " is delivered out of turn, or has not arrived");
-        deliveredEnd = data.end;
-        kept.eraseBelow(deliveredEnd);
-    }
+    if (contentCheck)
+        contentCheck->deliver(data);
     indicate(Indication::Data, data.size());
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "embedded/ContentCheck.h"
 #include "embedded/Tcp.h"
-#include "recovery/RangeSet.h"
 #include "transport/Transfer.h"
 
 namespace sattcp::embedded {
@@ -19,7 +19,7 @@ enum class Indication : std::uint8_t {
 
 /// Opens and closes a connection (RFC 9293 §3.10), and runs its Transfer in between. Where the RFC
 /// leaves a choice, it makes INET's.
-class Connection final : private Transfer::Host {
+class alignas(64) Connection final : private Transfer::Host {
   public:
     Connection(Tcp& tcp, const Ends& ends, SocketId socket);
 
@@ -73,7 +73,6 @@ class Connection final : private Transfer::Host {
     void finish();
     void giveUp();
     template <void (Connection::*HANDLER)()> static void onTimer(void *target);
-    static void prefetchForSending(void *target);
     void onSenderTimer();
     void onAckTimer() { transfer.onAckTimer(now()); }
     void onStateTimer();
@@ -91,8 +90,7 @@ class Connection final : private Transfer::Host {
     EventQueue& events;
     State state = State::SynSent;
     bool isAccepted = true;
-    bool checksContent;
-    Offset arrivingContent = 0;
+    std::unique_ptr<ContentCheck> contentCheck;
     Transfer transfer;
     Timer senderTimer;
     Timer ackTimer;
@@ -103,10 +101,6 @@ class Connection final : private Transfer::Host {
     Offer offer;
     bool offersTimestamps = false;
     std::unique_ptr<CongestionControl> law; ///< until the engine takes it
-
-    // To check the content.
-    RangeSet kept;
-    Offset deliveredEnd = 0;
 };
 
 } // namespace sattcp::embedded

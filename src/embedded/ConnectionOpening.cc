@@ -42,10 +42,8 @@ void Connection::answer(const Packet& syn, SocketId listeningSocket)
     negotiate(syn);
     const bool opensAtOnce = transfer.opensOnSyn(syn.segment, ends.remote);
     startHandshake();
-    if (opensAtOnce) {
-        arrivingContent = 0;
+    if (opensAtOnce)
         offerToListener(syn.segment);
-    }
 }
 
 void Connection::prepareOffer()

@@ -97,7 +97,7 @@ inline void EventQueue::runLane()
         Timer& timer = *slots[alarms.front().slot].timer;
         cancelTimer(timer);
         if (alarms.size() > MANY_ALARMS)
-            prepareNextAlarms();
+            prefetchNextAlarms();
         timer.action(timer.target);
         return;
     }
@@ -109,12 +109,11 @@ inline void EventQueue::runLane()
 }
 
 // In a crowd they have left the cache. The one after the next is either of its children.
-void EventQueue::prepareNextAlarms() const
+[[gnu::always_inline]] inline void EventQueue::prefetchNextAlarms() const
 {
     for (const std::size_t child : {1, 2})
-        sattcp::prefetch<2 * CACHE_LINE>(slots[alarms[child].slot].timer);
-    if (const Timer& next = *slots[alarms.front().slot].timer; next.prepare != nullptr)
-        next.prepare(next.target);
+        sattcp::prefetch<1>(slots[alarms[child].slot].timer);
+    sattcp::prefetch<3 * CACHE_LINE>(slots[alarms.front().slot].timer->target);
 }
 
 [[gnu::noinline]] void EventQueue::setTimer(Timer& timer, Time at)

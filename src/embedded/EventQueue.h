@@ -30,9 +30,8 @@ class Timer {
   public:
     using Action = void (*)(void *target);
 
-    /// Among many timers, `prepare` is called when this one is next, to prefetch for its action.
-    Timer(EventQueue& queue, Action action, void *target, Action prepare = nullptr)
-        : queue(queue), action(action), prepare(prepare), target(target)
+    Timer(EventQueue& queue, Action action, void *target)
+        : queue(queue), action(action), target(target)
     {
     }
     Timer(const Timer&) = delete;
@@ -48,7 +47,6 @@ class Timer {
 
     EventQueue& queue;
     Action action;
-    Action prepare;
     void *target;
     std::size_t slot = IDLE;
 };
@@ -174,7 +172,7 @@ class EventQueue {
     void addStray(const Lane& lane, Time at, void *target, Packet *packet);
     void runOther();
     static constexpr std::size_t MANY_ALARMS = 100;
-    void prepareNextAlarms() const;
+    void prefetchNextAlarms() const;
     void setTimer(Timer& timer, Time at);
     void cancelTimer(Timer& timer);
     void settle(Alarm alarm, std::size_t place);

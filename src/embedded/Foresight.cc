@@ -18,11 +18,10 @@ template <std::size_t LINES>
 [[gnu::always_inline]] inline void prefetchModules(const Node& host, bool getsData)
 {
     prefetch<2 * CACHE_LINE>(host.tcps[0]);
-    prefetch<1>(&host.tcps[0]->settings.quickAcks);
     for (const void *tap : host.busyParts)
         prefetch<1>(tap);
     if (getsData) {
-        prefetchAdapter<4>(host.firstAdapter);
+        prefetchAdapter<3>(host.firstAdapter);
         prefetch<2 * CACHE_LINE>(host.program);
     }
     else {
@@ -48,14 +47,16 @@ template <std::size_t LINES>
     while (step < STEPS)
         takeStep();
     trains.popFront();
-    step = trains.size() > 4 ? 0 : STEPS;
+    step = trains.size() > FARTHEST ? 0 : STEPS;
 }
 
 // The processor drops prefetches that come by the dozen, so each frame takes one step. A step that
 // reads what another has loaded works on a nearer train.
 [[gnu::noinline]] void Foresight::takeStep()
 {
-    constexpr std::size_t RECEIVING_PART = 18 * CACHE_LINE;
+    // How far into a Connection a data segment reads, and an ACK.
+    constexpr std::size_t RECEIVING_PART = 11 * CACHE_LINE;
+    constexpr std::size_t SENDING_PART = 25 * CACHE_LINE;
     const Node& next = *byAddress[trains[0].host];
     const Node& second = *byAddress[trains[1].host];
     const auto *connection =
@@ -65,11 +66,11 @@ template <std::size_t LINES>
         prefetchHeapParts(next, trains[0].hasData);
     }
     else if (taken == 1) {
-        prefetch<1>(&byAddress[trains[4].host]);
+        prefetch<1>(&byAddress[trains[FARTHEST].host]);
         prefetch<2 * CACHE_LINE>(byAddress[trains[3].host]);
         prefetch<1>(&router.routes[trains[3].host]);
         prefetch<1>(&router.routes[trains[1].source]);
-        prefetchAdapter<4>(router.routes[trains[1].host]);
+        prefetchAdapter<3>(router.routes[trains[1].host]);
     }
     else if (taken == 2) {
         prefetchModules(second, trains[1].hasData);
@@ -78,7 +79,7 @@ template <std::size_t LINES>
         prefetch<RECEIVING_PART>(connection);
     }
     else if (taken == 4 && connection != nullptr && !trains[1].hasData) {
-        prefetch<sizeof(Connection) - RECEIVING_PART>(connection + RECEIVING_PART);
+        prefetch<SENDING_PART - RECEIVING_PART>(connection + RECEIVING_PART);
     }
 }
 

@@ -43,6 +43,7 @@ class Foresight {
     };
 
     static constexpr int STEPS = 5;
+    static constexpr std::size_t FARTHEST = 4; ///< of the trains that a step looks at
 
     void startTrain();
     void takeStep();

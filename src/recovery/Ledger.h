@@ -16,11 +16,11 @@ struct StatusReport {
 
 /// What a sender knows of its stream. Its parts share this, and nothing else.
 struct Ledger {
+    Offset streamEnd = 0;
     Flow flow;
     Scoreboard board;
     SendLog log;
     Bytes smss = 0;
-    Offset streamEnd = 0;
     Offset recoveryPoint = -1;
     Seconds recoveryStartedAt = 0;
     Seconds timerRtt = 0; ///< SRTT of RFC 6298, which includes the wait for an ACK

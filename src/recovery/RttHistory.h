@@ -23,8 +23,6 @@ class RttHistory {
         flow.minRtt = least.best();
     }
 
-    [[gnu::always_inline]] void prefetchParts() const { least.prefetchEnds(); }
-
   private:
     static constexpr long TICKS = 30;
 

@@ -56,6 +56,9 @@ class Sender {
     /// The same as a plain number, which is cheaper to pass on.
     Seconds nextDeadline() const;
 
+    /// Whether next(), once it has given nothing, need not be asked again before deadline().
+    bool restsUntilDeadline() const { return retransmitAt < NEVER && !resume && !windowUse; }
+
     Offset acknowledgedData() const { return ledger.board.highAck(); }
     Offset nextOffset() const { return ledger.board.highData() + (finSent ? 1 : 0); }
     Offset highestAcceptableAck() const { return std::max(nextOffset(), persist.probeEnd()); }
@@ -85,11 +88,10 @@ class Sender {
     /// Asks the processor for what an ACK will need that lies elsewhere in memory.
     [[gnu::always_inline]] void prefetchParts() const
     {
-        __builtin_prefetch(law.get());
+        prefetch<1>(law.get());
         if (detectsByTime)
-            __builtin_prefetch(detector.get());
+            prefetch<1>(detector.get());
         ledger.log.prefetchEnds();
-        rtts.prefetchParts();
     }
 
   private:
@@ -131,7 +133,7 @@ class Sender {
     Transmission repair(Range range);
     void restartAfterIdle();
 
-    Ledger ledger;
+    // What isDormant() reads comes first, and what no ACK does comes last.
     std::unique_ptr<CongestionControl> law;
     Needs needs;
     bool hasPlainLaw;           ///< one of our own that listens to no single segment
@@ -142,6 +144,7 @@ class Sender {
     bool waitsForPacer = false;
     bool partialAckSeen = false;
     bool headIsDue = false;
+    Ledger ledger;
     int retransmissionsThisEvent = 0;
     int consecutiveTimeouts = 0;
     Bytes sendWindow = 0;    ///< the advertised window, as the law's hook leaves it

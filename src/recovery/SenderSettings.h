@@ -9,30 +9,30 @@ namespace sattcp {
 /// Without SACK, only the first is possible.
 enum class LossDetection : std::uint8_t { DupThresh, Fack, RackTlp };
 
-/// SatTcp.ned describes each.
+/// SatTcp.ned describes each. Those that every ACK reads come before `smss`.
 struct SenderSettings {
-    Bytes smss = 1460;
-    Bytes initialWindow = 4380;
-    double initialSsthresh = MAX_WINDOW;
     bool sack = true;
     bool limitedTransmit = true;
     bool nagle = false;
+    bool ecn = false;
+    bool likeLinux = false;
+    int byteCountingLimit = 0; ///< L of RFC 3465; 0 counts ACKs
+    PacingSettings pacing;
+    Bytes smss = 1460;
+    Bytes initialWindow = 4380;
+    double initialSsthresh = MAX_WINDOW;
     int dupThresh = 3;
     int maxRetransmissions = 15;
     Seconds persistTimeout = 1;
     RtoSettings rto;
-    PacingSettings pacing;
     LossDetection lossDetection = LossDetection::DupThresh;
     bool prr = false;
     bool hyStart = false;
-    int byteCountingLimit = 0; ///< L of RFC 3465; 0 counts ACKs
     Seconds minRttWindow = 300;
     bool search = false;
     ResumeSettings resume;
     bool dsack = false;
     bool frto = false;
-    bool ecn = false;
-    bool likeLinux = false;
     bool reports = false;  ///< the receiver's take the place of its ACKs
     Bytes headerBytes = 0; ///< of a frame of data
 };

@@ -124,7 +124,7 @@ class Transfer {
 
     [[gnu::always_inline]] void prefetchParts() const
     {
-        if (engine)
+        if (receiver) // it comes with the engine, whose own flag is far from the rest
             engine->prefetchParts();
     }
     bool isEstablished() const { return engine.has_value(); }
@@ -192,6 +192,7 @@ class Transfer {
     void sendDummy(Range original, Time now);
     void answerDummy(Time now);
     void emit(Segment& segment, Offset position, const Purpose& purpose, Time now);
+    void setSenderTimer(Seconds deadline, Time now);
     void setAckTimer(Seconds deadline);
 
     const TcpSettings& settings;
@@ -205,8 +206,12 @@ class Transfer {
     bool hasOfferedSpace = false;
     bool isSenderCurrent = false; ///< it has been asked what to send since its last ACK
     bool echoesCongestion = false;
+    // Copies, since a crowd's settings have left the cache.
+    const bool quickAcks = settings.quickAcks;
+    const bool notifiesOfData = settings.notifiesOfData;
     Seconds ackTimerAt = NEVER;
-    std::optional<Time> senderTimerAt;
+    Time senderTimerAt = Time::never();
+    Seconds senderRestsUntil = 0; ///< its deadline, if it has nothing to do before that
     Offset written = 0;
     Bytes sendQueueLimit = 0;
     Bytes pendingRead = 0; ///< the most bytes that a read is waiting for

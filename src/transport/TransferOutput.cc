@@ -28,19 +28,29 @@ void Transfer::sendData(Time now)
     isSenderCurrent = true;
     probe.report(Signal::FlightSize, engine->state().flightSize);
 
-    // Nearly every ACK moves the deadline back. The timer stays, and is set again when it fires.
-    if (const Seconds deadline = engine->nextDeadline(); deadline < NEVER) {
-        const Time due = std::max(Time::fromSeconds(deadline), now);
-        if (!senderTimerAt || due < *senderTimerAt) {
-            senderTimerAt = due;
-            host.setTimer(Timer::Sender, due);
-        }
+    const Seconds deadline = engine->nextDeadline();
+    senderRestsUntil = engine->restsUntilDeadline() ? deadline : 0;
+    if (deadline < NEVER)
+        setSenderTimer(deadline, now);
+}
+
+// Nearly every ACK moves the deadline back. The timer stays, and is set again when it fires.
+void Transfer::setSenderTimer(Seconds deadline, Time now)
+{
+    if (const Time due = std::max(Time::fromSeconds(deadline), now); due < senderTimerAt) {
+        senderTimerAt = due;
+        host.setTimer(Timer::Sender, due);
     }
 }
 
 bool Transfer::onSenderTimer(Time now)
 {
-    senderTimerAt.reset();
+    senderTimerAt = Time::never();
+    // In a crowd the engine has left the cache. A poller moves its timers without sendData().
+    if (now.seconds() + 2 * TIME_TOLERANCE < senderRestsUntil && !extensions) {
+        setSenderTimer(senderRestsUntil, now);
+        return true;
+    }
     const auto deadline = engine->deadline();
     if (deadline && Time::fromSeconds(*deadline) <= now) {
         // Rounding to simulation time must not put the event ahead of its own deadline.
@@ -152,8 +162,8 @@ void Transfer::emit(Segment& segment, Offset position, const Purpose& purpose, T
     segment.ack = true;
     segment.acknowledgment = nextExpected();
     segment.window = static_cast<std::uint16_t>(receiver->window() >> agreement.receiveScale);
-    segment.push = settings.quickAcks && segment.payloadBytes > 0 &&
-                   engine->control().isStarting(engine->state());
+    segment.push =
+        quickAcks && segment.payloadBytes > 0 && engine->control().isStarting(engine->state());
     segment.ece = echoesCongestion;
     segment.isLowerEffort = segment.isDummy;
     segment.timeouts = audit.outgoing();
