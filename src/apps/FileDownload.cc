@@ -49,7 +49,7 @@ class FileDownload final : public Requester {
     {
         Requester::onEstablished(socket);
         wasEstablished = true;
-        if (parameters.flag("halfCloses"))
+        if (halfCloses)
             sockets.close(socket);
     }
 
@@ -88,6 +88,7 @@ class FileDownload final : public Requester {
     Time readInterval;
     SocketId connection = -1;
     int reconnects = 0; ///< still to come
+    const bool halfCloses = parameters.flag("halfCloses");
     bool wasEstablished = false;
     bool isReadDue = false;
 };

@@ -11,11 +11,7 @@ class Pings final : public Requester {
   public:
     using Requester::Requester;
 
-    void start() override
-    {
-        size = parameters.intWithin("requestSize", 17);
-        sockets.setTimer(0, announce(Load::Ping));
-    }
+    void start() override { sockets.setTimer(0, announce(Load::Ping)); }
 
     void onTimer(int /*timer*/) override
     {
@@ -34,7 +30,8 @@ class Pings final : public Requester {
     void onData(SocketId socket, Bytes count) override
     {
         Requester::onData(socket, count);
-        for (unmatched += count; unmatched >= size; unmatched -= size, sentAt.pop_front())
+        for (unmatched += count; unmatched >= requestSize;
+             unmatched -= requestSize, sentAt.pop_front())
             probe.report(Signal::PingTime, (sockets.now() - sentAt.front()).seconds());
     }
 
@@ -44,11 +41,10 @@ class Pings final : public Requester {
     void ping()
     {
         sentAt.push_back(sockets.now());
-        request(connection, size, false);
+        request(connection, requestSize, false);
         sockets.setTimer(0, sockets.now() + Time::fromSeconds(parameters.within("interval", 1e-6)));
     }
 
-    Bytes size = 0;
     SocketId connection = -1;
     std::deque<Time> sentAt; ///< of those that are unanswered
     Bytes unmatched = 0;

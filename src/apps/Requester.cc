@@ -6,6 +6,13 @@
 
 namespace sattcp {
 
+Requester::Requester(const Context& context)
+    : Application(context), requestSize(parameters.intWithin("requestSize", 17)),
+      server(parameters.text("connectAddress")),
+      serverPort(parameters.intWithin("connectPort", 0, 65535))
+{
+}
+
 Time Requester::announce(Load load)
 {
     probe.report(Signal::Load, static_cast<int>(load));
@@ -26,8 +33,7 @@ void Requester::startFlow()
 SocketId Requester::connect()
 {
     startFlow();
-    const SocketId socket = sockets.connect(parameters.text("connectAddress"),
-                                            parameters.intWithin("connectPort", 0, 65535));
+    const SocketId socket = sockets.connect(server, serverPort);
     if (newestSocket >= 0)
         older[newestSocket] = newest;
     newestSocket = socket;
@@ -45,7 +51,7 @@ void Requester::onDeleted(SocketId socket)
 void Requester::request(SocketId socket, Bytes replySize, bool serverCloses)
 {
     exchangeOn(socket).requested += replySize;
-    sockets.sendRequest(socket, {parameters.intWithin("requestSize", 17), replySize, serverCloses});
+    sockets.sendRequest(socket, {requestSize, replySize, serverCloses});
 }
 
 void Requester::endFlow(bool finished)

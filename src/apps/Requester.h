@@ -10,7 +10,7 @@ namespace sattcp {
 /// What the clients share. See Client.ned.
 class Requester : public Application {
   public:
-    using Application::Application;
+    explicit Requester(const Context& context);
 
     void onEstablished(SocketId socket) override;
     void onData(SocketId socket, Bytes count) override;
@@ -44,6 +44,8 @@ class Requester : public Application {
     /// Everything requested on the socket so far has arrived.
     virtual void onReply(SocketId /*socket*/) {}
 
+    const int requestSize;
+
   private:
     // Most clients have one connection at a time, which then lies in the same memory as they do.
     SocketId newestSocket = -1;
@@ -51,6 +53,8 @@ class Requester : public Application {
     std::map<SocketId, Exchange> older;
     bool started = false;
     bool ended = false;
+    const std::string server;
+    const int serverPort;
 };
 
 } // namespace sattcp

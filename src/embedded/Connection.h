@@ -35,7 +35,10 @@ class alignas(64) Connection final : private Transfer::Host {
     void close();
     void abort();
 
-    [[gnu::always_inline]] void prefetchParts() const { transfer.prefetchParts(); }
+    [[gnu::always_inline]] void prefetchParts(bool getsData) const
+    {
+        transfer.prefetchParts(getsData);
+    }
     bool isClosed() const { return state == State::Closed; }
 
     Tcp& tcp;

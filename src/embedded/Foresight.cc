@@ -7,7 +7,11 @@
 namespace sattcp::embedded {
 namespace {
 
-// These classes put first what each segment needs, and then what only a sender does.
+// How far into a Connection a data segment reads, and an ACK.
+constexpr std::size_t RECEIVING_PART = 11 * CACHE_LINE;
+constexpr std::size_t SENDING_PART = 25 * CACHE_LINE;
+
+// It puts first what each segment needs, and then what only a sender does.
 template <std::size_t LINES>
 [[gnu::always_inline]] inline void prefetchAdapter(const Adapter *adapter)
 {
@@ -15,72 +19,54 @@ template <std::size_t LINES>
     prefetch<1>(&adapter->probe);
 }
 
-[[gnu::always_inline]] inline void prefetchModules(const Node& host, bool getsData)
-{
-    prefetch<2 * CACHE_LINE>(host.tcps[0]);
-    for (const void *tap : host.busyParts)
-        prefetch<1>(tap);
-    if (getsData) {
-        prefetchAdapter<3>(host.firstAdapter);
-        prefetch<2 * CACHE_LINE>(host.program);
-    }
-    else {
-        prefetchAdapter<6>(host.firstAdapter);
-    }
-}
-
 [[gnu::always_inline]] inline void prefetchHeapParts(const Node& host, bool getsData)
 {
-    if (getsData) {
+    if (host.connection == nullptr)
+        return;
+    host.connection->prefetchParts(getsData);
+    if (getsData)
         host.program->prefetchParts();
-    }
-    else {
-        host.connection->prefetchParts();
+    else
         host.firstAdapter->model.prefetchParts();
-    }
 }
 
 } // namespace
 
+// The processor drops prefetches that come by the dozens, so a train's first two frames share them.
+// What is found through memory that must be loaded first is fetched for a nearer train.
 [[gnu::noinline]] void Foresight::startTrain()
 {
-    while (step < STEPS)
-        takeStep();
-    trains.popFront();
-    step = trains.size() > FARTHEST ? 0 : STEPS;
+    while (!trains.empty() && trains.front().firstFrame < frames.frontNumber())
+        trains.popFront();
+    if (trains.size() <= FARTHEST)
+        return;
+    prefetch<1>(&byAddress[trains[FARTHEST].host]);
+    prefetch<2 * CACHE_LINE>(byAddress[trains[FARTHEST - 1].host]);
+    prefetch<1>(&router.routes[trains[FARTHEST - 1].host]);
+    prefetch<1>(&router.routes[trains[1].source]);
+    prefetchAdapter<3>(router.routes[trains[1].host]);
+    prefetchHeapParts(*byAddress[trains[0].host], trains[0].hasData);
+    if (const Connection *connection = byAddress[trains[1].host]->connection)
+        prefetch<RECEIVING_PART>(connection);
+    isHalfDone = true;
 }
 
-// The processor drops prefetches that come by the dozen, so each frame takes one step. A step that
-// reads what another has loaded works on a nearer train.
-[[gnu::noinline]] void Foresight::takeStep()
+[[gnu::noinline]] void Foresight::loadSecondHalf()
 {
-    // How far into a Connection a data segment reads, and an ACK.
-    constexpr std::size_t RECEIVING_PART = 11 * CACHE_LINE;
-    constexpr std::size_t SENDING_PART = 25 * CACHE_LINE;
-    const Node& next = *byAddress[trains[0].host];
-    const Node& second = *byAddress[trains[1].host];
-    const auto *connection =
-        static_cast<const char *>(static_cast<const void *>(second.connection));
-    const int taken = step++;
-    if (taken == 0 && next.connection != nullptr) {
-        prefetchHeapParts(next, trains[0].hasData);
+    isHalfDone = false;
+    const Node& host = *byAddress[trains[1].host];
+    prefetch<2 * CACHE_LINE>(host.tcps[0]);
+    for (const void *tap : host.busyParts)
+        prefetch<1>(tap);
+    if (trains[1].hasData) {
+        prefetchAdapter<3>(host.firstAdapter);
+        prefetch<2 * CACHE_LINE>(host.program);
+        return;
     }
-    else if (taken == 1) {
-        prefetch<1>(&byAddress[trains[FARTHEST].host]);
-        prefetch<2 * CACHE_LINE>(byAddress[trains[3].host]);
-        prefetch<1>(&router.routes[trains[3].host]);
-        prefetch<1>(&router.routes[trains[1].source]);
-        prefetchAdapter<3>(router.routes[trains[1].host]);
-    }
-    else if (taken == 2) {
-        prefetchModules(second, trains[1].hasData);
-    }
-    else if (taken == 3 && connection != nullptr) {
-        prefetch<RECEIVING_PART>(connection);
-    }
-    else if (taken == 4 && connection != nullptr && !trains[1].hasData) {
-        prefetch<SENDING_PART - RECEIVING_PART>(connection + RECEIVING_PART);
-    }
+    prefetchAdapter<6>(host.firstAdapter);
+    if (const void *connection = host.connection)
+        prefetch<SENDING_PART - RECEIVING_PART>(static_cast<const char *>(connection) +
+                                                RECEIVING_PART);
 }
 
 } // namespace sattcp::embedded

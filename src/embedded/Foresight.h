@@ -28,10 +28,10 @@ class Foresight {
 
     void onArrival()
     {
-        while (!trains.empty() && trains.front().firstFrame < frames.frontNumber())
+        if (isHalfDone)
+            loadSecondHalf();
+        if (!trains.empty() && trains.front().firstFrame < frames.frontNumber())
             startTrain();
-        if (step < STEPS)
-            takeStep();
     }
 
   private:
@@ -42,17 +42,16 @@ class Foresight {
         bool hasData;
     };
 
-    static constexpr int STEPS = 5;
-    static constexpr std::size_t FARTHEST = 4; ///< of the trains that a step looks at
+    static constexpr std::size_t FARTHEST = 4; ///< of the trains that it looks at
 
     void startTrain();
-    void takeStep();
+    void loadSecondHalf();
 
     const Ring<Lane::Entry>& frames;
     const Node& router;
     const std::vector<Node *>& byAddress;
     Ring<Train> trains; ///< that have not begun to arrive
-    int step = STEPS;   ///< the next one of this train
+    bool isHalfDone = false;
 };
 
 } // namespace sattcp::embedded

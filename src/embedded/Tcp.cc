@@ -115,8 +115,8 @@ Connection& Tcp::open(const Ends& ends, SocketId socket)
         throw ModelError(parameters.modulePath(), " already has a connection of port ",
                          ends.localPort);
     program->bind(socket, &place->second);
-    node.connection = &place->second;
-    lastKey = 0;
+    node.connection = lastUsed = &place->second;
+    lastKey = ends.key();
     return place->second;
 }
 

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <unordered_map>
 
 #include "apps/Application.h"
 #include "embedded/Arena.h"
@@ -39,7 +40,7 @@ struct World {
     EventQueue events;
     const Blueprint& blueprint;
     Streams streams;
-    std::map<std::string, Address> addresses; ///< by node
+    std::unordered_map<std::string, Address> addresses; ///< by node
     std::deque<Vector> vectors;
     std::deque<Settings> kept;
 

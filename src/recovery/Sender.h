@@ -89,9 +89,13 @@ class Sender {
     [[gnu::always_inline]] void prefetchParts() const
     {
         prefetch<1>(law.get());
-        if (detectsByTime)
-            prefetch<1>(detector.get());
         ledger.log.prefetchEnds();
+        if (detectsByTime || ledger.flow.phase != Phase::Open)
+            prefetch<1>(detector.get());
+        if (ledger.flow.phase != Phase::Open) {
+            prefetch<1>(recovery.get());
+            ledger.board.prefetchParts();
+        }
     }
 
   private:

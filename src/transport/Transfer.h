@@ -122,9 +122,11 @@ class Transfer {
     /// Sends what the windows allow.
     void sendData(Time now);
 
-    [[gnu::always_inline]] void prefetchParts() const
+    [[gnu::always_inline]] void prefetchParts(bool getsData) const
     {
-        if (receiver) // it comes with the engine, whose own flag is far from the rest
+        if (receiver && getsData)
+            receiver->prefetchParts();
+        else if (receiver) // it comes with the engine, whose own flag is far from the rest
             engine->prefetchParts();
     }
     bool isEstablished() const { return engine.has_value(); }
