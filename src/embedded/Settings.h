@@ -15,7 +15,7 @@ class Streams {
     std::uint32_t bits(int stream)
     {
         ++count;
-        return static_cast<std::uint32_t>(generators[stream]());
+        return generators[stream]();
     }
     double uniform(int stream) { return bits(stream) * 0x1p-32; }
     double draw(const Draw& value);
@@ -24,7 +24,12 @@ class Streams {
     long count = 0;
 
   private:
-    std::vector<std::mt19937> generators;
+    /// std::mt19937, whose 64-bit words would take three times as long to give the same numbers.
+    using Twister =
+        std::mersenne_twister_engine<std::uint32_t, 32, 624, 397, 31, 0x9908b0df, 11, 0xffffffff, 7,
+                                     0x9d2c5680, 15, 0xefc60000, 18, 1812433253>;
+
+    std::vector<Twister> generators;
     std::vector<double> fixed;
 };
 

@@ -110,9 +110,10 @@ void Sender::repairHead()
 
 Seconds Sender::nextDeadline() const
 {
-    const Seconds first =
-        std::min({retransmitAt < NEVER ? retransmitAt : persist.deadline(), prober.deadline(),
-                  detectsByTime ? detector->recheckAt() : NEVER, tailProbe.deadline()});
+    Seconds first = retransmitAt < NEVER ? retransmitAt : persist.deadline();
+    first = std::min(first, std::min(prober.deadline(), tailProbe.deadline()));
+    if (detectsByTime)
+        first = std::min(first, detector->recheckAt());
     return waitsForPacer ? std::min(first, pacer.releaseTime()) : first;
 }
 
