@@ -4,6 +4,7 @@ import json
 import sys
 import time
 
+import psutil  # noqa: F401  # a long run would load it while it is being timed
 from sattcp import project
 from sattcp.toolchain.embedded.simulator import EmbeddedSimulator
 from sattcp.toolchain.language.ini import Config
@@ -15,8 +16,6 @@ def main(overrides: dict[str, str]) -> None:
     entries = config.entries(config.runs[0])
     steps = simulator.steps(entries, int(overrides["seed-set"]))
     next(steps)
-    import psutil  # noqa: F401  # a long run would load it while it is being timed
-
     started = time.perf_counter()
     *_, run = steps
     print("seconds", time.perf_counter() - started)

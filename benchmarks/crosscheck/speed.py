@@ -1,10 +1,11 @@
 """Times sattcp on both simulators, stock INET, ns-3 and ns-2 on the same scenarios."""
 
+import math
 import shlex
+import statistics
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import click
@@ -13,81 +14,66 @@ import workloads
 from sattcp.errors import SattcpError
 from sattcp.toolchain import build
 from tabulate import tabulate
+from turns import Result, Run
 from workloads import EMBEDDED, INET, NS2, NS3, OMNETPP, WORKLOADS, Contender, Workload
 
-COMPARABLE = 0.05  # how far a peer's delivered bytes may lie from ours
 LEAST_LEAD_OVER_NS2 = 3
 MOST_GROWTH_PER_SEGMENT = 1.5
 _PROGRAM = str(Path(sys.executable).with_name("sattcp"))
 _LONG_RUN = 5  # seconds; a longer run is not repeated
 _COLUMNS = (EMBEDDED, OMNETPP, NS2, NS3, INET)
-
-
-@dataclass(frozen=True)
-class Result:
-    seconds: float  # without its start-up
-    megabytes: float
-    delivered: float = 0
-    segments: float = 0  # the data segments that sattcp sent
-    failure: str | None = None
-
-    def speedup(self, theirs: "Result") -> float | None:
-        """None unless both did the same work."""
-        did_the_same = (
-            not theirs.failure and abs(theirs.delivered / self.delivered - 1) <= COMPARABLE
-        )
-        return theirs.seconds / self.seconds if did_the_same else None
-
-    @property
-    def cost(self) -> float:
-        """In microseconds per segment."""
-        return 1e6 * self.seconds / self.segments
-
+_RACERS = (EMBEDDED, NS2)  # our aims are about these, so they run in every turn
+_TURNS_PER_SLOW_RUN = 5
 
 Results = Mapping[str, Mapping[str, Result]]  # by workload and contender
 
 
-def _run_once(name: str, contender: Contender, work: Workload, patience: float) -> Result:
+def _run_once(name: str, contender: Contender, work: Workload, patience: float) -> Run:
     with tempfile.TemporaryDirectory() as scratch:
         timed = timing.measure(contender.command(work), Path(scratch), patience)
         if timed.failure and name in (EMBEDDED, OMNETPP):
             raise SattcpError(f"{work.title}: {timed.failure}: {timed.output[-300:]}")
         if timed.failure:
-            return Result(timed.seconds, timed.megabytes, failure=timed.failure)
+            return Run(timed.seconds, timed.megabytes, failure=timed.failure)
         seconds, delivered, resent = (
             contender.read(each, timed.output, Path(scratch)) or 0
             for each in ("seconds", "delivered", "retransmissions")
         )
-    return Result(seconds, timed.megabytes, delivered, delivered / workloads.MSS + resent)
+    return Run(seconds, timed.megabytes, delivered, delivered / workloads.MSS + resent)
+
+
+def _is_due(name: str, made: Result, turn: int) -> bool:
+    if turn == 0:
+        return True
+    is_its_turn = name in _RACERS or turn % _TURNS_PER_SLOW_RUN == 0
+    return is_its_turn and made.first.seconds < _LONG_RUN and not made.first.failure
 
 
 def race(
     contenders: Mapping[str, Contender], keys: Sequence[str], repeats: int, patience: float
 ) -> Results:
-    """Each one's fastest run. All take turns, so that a slow spell hits every row alike."""
-    runs: dict[str, dict[str, list[Result]]] = {
-        key: {name: [] for name in WORKLOADS[key].contenders if name in contenders} for key in keys
+    """All take turns, so that a slow spell hits every row alike."""
+    order = [name for name in dict.fromkeys((*_RACERS, *_COLUMNS)) if name in contenders]
+    results = {
+        key: {name: Result() for name in order if name in WORKLOADS[key].contenders} for key in keys
     }
     for turn in range(repeats):
         click.echo(f"Turn {turn + 1} of {repeats}", err=True)
-        for key, by_name in runs.items():
+        for key, by_name in results.items():
             for name, made in by_name.items():
-                if not made or (made[0].seconds < _LONG_RUN and not made[0].failure):
-                    made.append(_run_once(name, contenders[name], WORKLOADS[key], patience))
-    return {
-        key: {name: min(made, key=lambda run: run.seconds) for name, made in by_name.items()}
-        for key, by_name in runs.items()
-    }
+                if _is_due(name, made, turn):
+                    made.runs[turn] = _run_once(name, contenders[name], WORKLOADS[key], patience)
+    return results
 
 
 def _time_cell(result: Result | None, ours: Result) -> str:
-    if result is None or result.failure:
-        return result.failure or "" if result else ""
+    if result is None or result.first.failure:
+        return result.first.failure or "" if result else ""
     if result is ours:
         return f"{result.seconds:.3g} s"
-    ratio = ours.speedup(result)
-    note = f"{ratio:.1f}×" if ratio else f"{result.delivered / ours.delivered:.0%} of the bytes"
-    return f"{result.seconds:.3g} s ({note})"
+    ratio = ours.lead_over(result)
+    share = result.first.delivered / ours.first.delivered
+    return f"{result.seconds:.3g} s ({f'{ratio:.1f}×' if ratio else f'{share:.0%} of the bytes'})"
 
 
 def _growth(results: Results, key: str, name: str) -> float | None:
@@ -120,18 +106,29 @@ def _tables(results: Results) -> Iterator[str]:
 
     def cost_cell(key: str, name: str) -> str:
         result, growth = results[key][name], _growth(results, key, name)
-        return (
-            f"{result.cost:.2f} µs{f' ({growth:.2f})' if growth else ''}, {result.megabytes:.0f} MB"
-        )
+        ratio = f" ({growth:.2f})" if growth else ""
+        return f"{result.cost:.2f} µs{ratio}, {result.first.megabytes:.0f} MB"
 
     if keys := [key for key in results if WORKLOADS[key].base]:
         names = [name for name in (EMBEDDED, OMNETPP) if name in results[keys[0]]]
         yield table(names, [[WORKLOADS[k].title, *(cost_cell(k, n) for n in names)] for k in keys])
 
 
+def _under_load(results: Results) -> Iterator[str]:
+    """How busy the machine was, and what that did to the embedded runner's ratios."""
+    ours = {key: row[EMBEDDED] for key, row in results.items()}
+    if ours:
+        unrest = statistics.median(result.unrest for result in ours.values())
+        yield f"The median run took {unrest:.2f} times as long as the fastest."
+    for key, result in ours.items():
+        if (base := WORKLOADS[key].base or "") in ours and base != key:
+            ratio = result.typical_cost_over(ours[base])
+            yield f"In the median turn, a segment of {key} cost {ratio:.2f} times one of {base}."
+
+
 def _shortfalls(results: Results) -> Iterator[str]:
     for key, row in results.items():
-        if NS2 in row and (row[EMBEDDED].speedup(row[NS2]) or 0) < LEAST_LEAD_OVER_NS2:
+        if NS2 in row and (row[EMBEDDED].lead_over(row[NS2]) or 0) < LEAST_LEAD_OVER_NS2:
             yield f"{key}: not shown to be {LEAST_LEAD_OVER_NS2} times as fast as ns-2"
         if (_growth(results, key, EMBEDDED) or 0) > MOST_GROWTH_PER_SEGMENT:
             base = WORKLOADS[key].base
@@ -163,7 +160,7 @@ def _command_table(repeats: int) -> str:
 
 @click.command()
 @click.argument("names", nargs=-1, type=click.Choice([*WORKLOADS, "commands"]))
-@click.option("--repeats", type=click.IntRange(1), default=5, show_default=True)
+@click.option("--repeats", type=click.IntRange(1), default=15, show_default=True)
 @click.option("--patience", type=click.IntRange(1), default=600, help="Seconds, for one run.")
 @click.option("--alone", is_flag=True, help="Run no peer.")
 def main(names: tuple[str, ...], repeats: int, patience: int, alone: bool) -> None:
@@ -178,7 +175,8 @@ def main(names: tuple[str, ...], repeats: int, patience: int, alone: bool) -> No
     )
     click.echo("\n".join(_tables(results)))
     if "commands" in names or not names:
-        click.echo(_command_table(repeats))
+        click.echo(_command_table(math.ceil(repeats / _TURNS_PER_SLOW_RUN)) + "\n")
+    click.echo("\n".join(_under_load(results)))
     for shortfall in _shortfalls(results):
         click.echo(f"BELOW OUR AIM: {shortfall}", err=True)
 
