@@ -17,13 +17,16 @@ JOBS = $(shell getconf _NPROCESSORS_ONLN)
 # The studies whose figures include time series.
 SERIES_STUDIES := ftp-ideal ftp-terrestrial-delay ftp-link-rate ftp-congestion split-error-free
 
-.PHONY: all runner library study-simulator demo gui test test-unit test-python soak lint test-slurm report bench bench-engine bench-load crosscheck reference clean
+.PHONY: all runner sanitized-runner library study-simulator demo gui test test-unit test-python soak lint test-slurm report bench bench-engine bench-load crosscheck reference clean
 
 all: $(SATTCP) runner
 	@$(BUILD) --if-installed
 
 runner: .venv/build-tools
 	@$(BUILD) --embedded
+
+sanitized-runner: .venv/build-tools
+	@$(BUILD) --embedded --sanitized
 
 library: .venv/build-tools
 	@$(BUILD)
@@ -44,7 +47,7 @@ $(SATTCP): pyproject.toml .venv/build-tools
 # One at a time, since two pips would get in each other's way.
 .venv/lint-extra: | .venv/test-extra
 .venv/%-extra: pyproject.toml | $(SATTCP)
-	$(PIP) --editable '.[$*]'
+	$(PIP) --no-compile --editable '.[$*]'
 	@touch $@
 
 demo:

@@ -24,7 +24,7 @@ def sanitized(omnetpp):
         fcntl.flock(lock, fcntl.LOCK_EX)
         build.write_units(FOLDER)
         makemake = build.makemake_command(found, "-o", PROGRAM.name, "-u", "Cmdenv", "-P", ".")
-        flags = [f"CFLAGS_RELEASE=-O1 -DNDEBUG=1 -g1 {SANITIZERS}", f"LDFLAGS_EXTRA={SANITIZERS}"]
+        flags = [f"CFLAGS_RELEASE=-O0 -DNDEBUG=1 -g1 {SANITIZERS}", f"LDFLAGS_EXTRA={SANITIZERS}"]
         for command in (makemake, ["make", f"-j{build.usable_cores()}", "MODE=release", *flags]):
             subprocess.run(command, cwd=FOLDER, env=found.environment(), check=True)
     options = f"UBSAN_OPTIONS=suppressions='{HERE / 'simulation' / 'ubsan.supp'}'"
