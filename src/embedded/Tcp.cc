@@ -12,6 +12,8 @@ namespace {
 constexpr Port FIRST_EPHEMERAL_PORT = 1024;
 constexpr Port EPHEMERAL_PORTS_END = 5000;
 
+constexpr std::size_t MAP_NODE = 2 * CACHE_LINE + sizeof(Connection); // with its links and its key
+
 [[gnu::flatten]] void passToIp(const EventQueue::Call& call)
 {
     static_cast<Node *>(call.target)->send(call.packet);
@@ -23,7 +25,8 @@ Tcp::Tcp(World& world, const Blueprint::Module& module, Node& node)
     : world(world), node(node), probe(world, module),
       parameters(world.blueprint, module, world.streams), settings(parameters),
       variant(*Variant::byClassName().at(parameters.text("tcpAlgorithmClass"))),
-      connections(&world.connections), lastEphemeralPort(FIRST_EPHEMERAL_PORT)
+      firstConnection(MAP_NODE, world.arena, world.connections), connections(&firstConnection),
+      lastEphemeralPort(FIRST_EPHEMERAL_PORT)
 {
 }
 

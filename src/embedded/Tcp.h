@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "embedded/NearBlock.h"
 #include "embedded/World.h"
 #include "transport/TcpMemory.h"
 #include "transport/TcpSettings.h"
@@ -85,6 +86,7 @@ class alignas(64) Tcp {
     const std::shared_ptr<TcpMemory> memory = std::make_shared<TcpMemory>();
 
   private:
+    NearBlock firstConnection; ///< most hosts have one at a time
     std::pmr::map<std::uint64_t, Connection> connections;
     std::map<Port, SocketId> listeners;
     std::set<Port> portsInUse;
