@@ -194,8 +194,10 @@ class Transfer {
     void sendDummy(Range original, Time now);
     void answerDummy(Time now);
     void emit(Segment& segment, Offset position, const Purpose& purpose, Time now);
-    void setSenderTimer(Seconds deadline, Time now);
+    void setSenderTimer(Time due);
     void setAckTimer(Seconds deadline);
+
+    static constexpr Time UNSET = Time::fromPicoseconds(INT64_MAX);
 
     const TcpSettings& settings;
     Host& host;
@@ -212,8 +214,8 @@ class Transfer {
     const bool quickAcks = settings.quickAcks;
     const bool notifiesOfData = settings.notifiesOfData;
     Seconds ackTimerAt = NEVER;
-    Time senderTimerAt = Time::never();
-    Seconds senderRestsUntil = 0; ///< its deadline, if it has nothing to do before that
+    Time senderTimerAt = UNSET;
+    Time senderRestsUntil; ///< its deadline, if it has nothing to do before that
     Offset written = 0;
     Bytes sendQueueLimit = 0;
     Bytes pendingRead = 0; ///< the most bytes that a read is waiting for

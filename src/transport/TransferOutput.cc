@@ -29,15 +29,15 @@ void Transfer::sendData(Time now)
     probe.report(Signal::FlightSize, engine->state().flightSize);
 
     const Seconds deadline = engine->nextDeadline();
-    senderRestsUntil = engine->restsUntilDeadline() ? deadline : 0;
-    if (deadline < NEVER)
-        setSenderTimer(deadline, now);
+    const Time due = deadline < NEVER ? std::max(Time::fromSeconds(deadline), now) : UNSET;
+    senderRestsUntil = engine->restsUntilDeadline() ? due : Time();
+    setSenderTimer(due);
 }
 
 // Nearly every ACK moves the deadline back. The timer stays, and is set again when it fires.
-void Transfer::setSenderTimer(Seconds deadline, Time now)
+void Transfer::setSenderTimer(Time due)
 {
-    if (const Time due = std::max(Time::fromSeconds(deadline), now); due < senderTimerAt) {
+    if (due < senderTimerAt) {
         senderTimerAt = due;
         host.setTimer(Timer::Sender, due);
     }
@@ -45,10 +45,10 @@ void Transfer::setSenderTimer(Seconds deadline, Time now)
 
 bool Transfer::onSenderTimer(Time now)
 {
-    senderTimerAt = Time::never();
+    senderTimerAt = UNSET;
     // In a crowd the engine has left the cache. A poller moves its timers without sendData().
-    if (now.seconds() + 2 * TIME_TOLERANCE < senderRestsUntil && !extensions) {
-        setSenderTimer(senderRestsUntil, now);
+    if (now + Time::fromSeconds(2 * TIME_TOLERANCE) < senderRestsUntil && !extensions) {
+        setSenderTimer(senderRestsUntil);
         return true;
     }
     const auto deadline = engine->deadline();

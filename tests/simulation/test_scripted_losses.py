@@ -69,6 +69,14 @@ def test_no_loss(sender):
     assert run.retransmitted() == []
 
 
+@pytest.mark.omnetpp_only
+def test_timer_runs_on_the_hundredth_day(simulate):
+    late = {"**.startTime": "100d", "sim-time-limit": "101d"}
+    run = simulate("sack", {DOWN + "lostSegments": [20, 20], **late})
+    assert_complete(run)
+    assert run["timeouts"] == 1
+
+
 def test_one_loss(sender, config):
     run = sender({DOWN + "lostSegments": [20]}, config=config)
     assert_complete(run)
