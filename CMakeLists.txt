@@ -25,7 +25,8 @@ target_include_directories(models PUBLIC src)
 target_link_libraries(models PUBLIC ${CMAKE_DL_LIBS})
 # Fused multiplications would round otherwise than the OMNeT++ library does.
 target_compile_options(models PRIVATE -Wall -Wextra -ffp-contract=off)
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT SATTCP_SANITIZE)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT SATTCP_SANITIZE
+        AND CMAKE_BUILD_TYPE STREQUAL Release)
     # The handlers of events inline all that they call, so -O3 would only slow the build. By default
     # GCC merges loads that then wait for their stores, and clears each small struct with x86's slow
     # string instructions. More inlining and alignment gain about 4% in `make bench`.

@@ -11,6 +11,7 @@ ENGINE_SOURCES := $(wildcard src/cc/*.cc src/recovery/*.cc)
 UNIT_OBJECTS := $(patsubst %.cc,out/unit/%.o,$(ENGINE_SOURCES) $(wildcard src/host/*.cc src/link/*.cc tests/unit/*.cc))
 UNIT_FLAGS := -std=c++17 -O0 -Wall -Wextra -Werror -Isrc -fsanitize=address,undefined \
 	-fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
+UNIT_CXX = $(CXX) $(UNIT_FLAGS) $(if $(filter /usr,$(GTEST)),,-isystem "$(GTEST)/include")
 CXX_FILES = $(shell find src tests benchmarks examples -name '*.cc' -o -name '*.h')
 JOBS = $(shell getconf _NPROCESSORS_ONLN)
 
@@ -78,10 +79,16 @@ out/googletest-installed: | .venv/test-extra
 out/unit/run: $(UNIT_OBJECTS)
 	@$(CXX) $(UNIT_FLAGS) -o $@ $^ -L"$(GTEST)/lib" -Wl,-rpath,"$(GTEST)/lib" -lgtest_main -lgtest
 
-out/unit/%.o: %.cc | out/googletest-installed
+# GoogleTest's and the standard headers take most of the time, so they are compiled once.
+out/unit/headers.h.gch: | out/googletest-installed
+	@mkdir -p $(dir $@)
+	@printf '#include <%s>\n' gtest/gtest.h cmath deque functional random > $(basename $@)
+	@$(UNIT_CXX) -x c++-header -o $@ $(basename $@)
+
+out/unit/%.o: %.cc out/unit/headers.h.gch
 	@mkdir -p $(dir $@)
 	@echo $<
-	@$(CXX) $(UNIT_FLAGS) $(if $(filter /usr,$(GTEST)),,-isystem "$(GTEST)/include") -MMD -MP -c -o $@ $<
+	@$(UNIT_CXX) -include out/unit/headers.h -MMD -MP -c -o $@ $<
 
 -include $(UNIT_OBJECTS:.o=.d)
 

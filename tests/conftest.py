@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from sattcp import project
 from sattcp.toolchain import build, installation
@@ -35,6 +37,11 @@ def without_own_results(monkeypatch):
 def bare(tmp_path):
     """An environment in which neither OMNeT++ nor INET can be found."""
     return {"PATH": "/nonexistent", "INET_ROOT": "", "XDG_CONFIG_HOME": str(tmp_path / "config")}
+
+
+def pytest_configure():
+    # Its idle threads would spin in each process that a test starts, and every core is busy.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def pytest_addoption(parser):

@@ -59,7 +59,9 @@ def test_installed_from_a_wheel_of_a_git_url_it_runs_on_either_simulator(tmp_pat
     )
     if not installation.exists():
         return
-    first, second = (use(tmp_path, *scenario, "--simulator", "omnetpp") for _ in range(2))
+    quickly = {"GNUMAKEFLAGS": "CFLAGS_RELEASE=-DNDEBUG=1"}  # unoptimized too
+    on_omnetpp = [*scenario, "--simulator", "omnetpp"]
+    first, second = (use(tmp_path, *on_omnetpp, env=quickly) for _ in range(2))
     assert "Building" in first.stderr and "Building" not in second.stderr
     assert first.stdout == second.stdout == alone.stdout
     assert use(tmp_path, "path", "ned").stdout.startswith(str(tmp_path / "packages"))
