@@ -33,6 +33,7 @@ template <std::size_t LINES>
 } // namespace
 
 // The processor drops prefetches that come by the dozens, so a train's first two frames share them.
+// The first touches every page, so that the processor looks up their addresses side by side.
 // What is found through memory that must be loaded first is fetched for a nearer train.
 [[gnu::noinline]] void Foresight::startTrain()
 {
@@ -40,6 +41,8 @@ template <std::size_t LINES>
         trains.popFront();
     if (trains.size() <= FARTHEST)
         return;
+    for (const void *tap : byAddress[trains[1].host]->busyParts)
+        prefetch<1>(tap);
     prefetch<1>(&byAddress[trains[FARTHEST].host]);
     prefetch<2 * CACHE_LINE>(byAddress[trains[FARTHEST - 1].host]);
     prefetch<1>(&router.routes[trains[FARTHEST - 1].host]);
@@ -56,8 +59,6 @@ template <std::size_t LINES>
     isHalfDone = false;
     const Node& host = *byAddress[trains[1].host];
     prefetch<2 * CACHE_LINE>(host.tcps[0]);
-    for (const void *tap : host.busyParts)
-        prefetch<1>(tap);
     if (trains[1].hasData) {
         prefetchAdapter<3>(host.firstAdapter);
         prefetch<2 * CACHE_LINE>(host.program);
