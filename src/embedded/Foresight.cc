@@ -32,11 +32,13 @@ template <std::size_t LINES>
 
 } // namespace
 
-// The processor drops prefetches that come by the dozens, so a train's first two frames share them.
+// The processor drops prefetches that come by the dozens, so a train's first frames share them.
 // The first touches every page, so that the processor looks up their addresses side by side.
 // What is found through memory that must be loaded first is fetched for a nearer train.
 [[gnu::noinline]] void Foresight::startTrain()
 {
+    if (due == Step::Connection)
+        loadConnection();
     while (!trains.empty() && trains.front().firstFrame < frames.frontNumber())
         trains.popFront();
     if (trains.size() <= FARTHEST)
@@ -50,22 +52,32 @@ template <std::size_t LINES>
     prefetchAdapter<3>(router.routes[trains[1].host]);
     prefetchHeapParts(*byAddress[trains[0].host], trains[0].hasData);
     if (const Connection *connection = byAddress[trains[1].host]->connection)
-        prefetch<RECEIVING_PART>(connection);
-    isHalfDone = true;
+        prefetch<1>(connection);
+    due = Step::Host;
 }
 
-[[gnu::noinline]] void Foresight::loadSecondHalf()
+[[gnu::noinline]] void Foresight::loadHost()
 {
-    isHalfDone = false;
+    due = Step::Connection;
     const Node& host = *byAddress[trains[1].host];
     prefetch<2 * CACHE_LINE>(host.tcps[0]);
     if (trains[1].hasData) {
         prefetchAdapter<3>(host.firstAdapter);
         prefetch<2 * CACHE_LINE>(host.program);
-        return;
     }
-    prefetchAdapter<6>(host.firstAdapter);
-    if (const void *connection = host.connection)
+    else {
+        prefetchAdapter<6>(host.firstAdapter);
+    }
+}
+
+[[gnu::noinline]] void Foresight::loadConnection()
+{
+    due = Step::None;
+    const void *connection = byAddress[trains[1].host]->connection;
+    if (connection == nullptr)
+        return;
+    prefetch<RECEIVING_PART>(connection);
+    if (!trains[1].hasData)
         prefetch<SENDING_PART - RECEIVING_PART>(static_cast<const char *>(connection) +
                                                 RECEIVING_PART);
 }

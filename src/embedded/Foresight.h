@@ -28,8 +28,10 @@ class Foresight {
 
     void onArrival()
     {
-        if (isHalfDone)
-            loadSecondHalf();
+        if (due == Step::Host)
+            loadHost();
+        else if (due == Step::Connection)
+            loadConnection();
         if (!trains.empty() && trains.front().firstFrame < frames.frontNumber())
             startTrain();
     }
@@ -42,16 +44,19 @@ class Foresight {
         bool hasData;
     };
 
+    enum class Step : std::uint8_t { None, Host, Connection };
+
     static constexpr std::size_t FARTHEST = 4; ///< of the trains that it looks at
 
     void startTrain();
-    void loadSecondHalf();
+    void loadHost();
+    void loadConnection();
 
     const Ring<Lane::Entry>& frames;
     const Node& router;
     const std::vector<Node *>& byAddress;
     Ring<Train> trains; ///< that have not begun to arrive
-    bool isHalfDone = false;
+    Step due = Step::None;
 };
 
 } // namespace sattcp::embedded
