@@ -136,6 +136,8 @@ def test_snoop_repairs_what_arq_gives_up(csv_of):
     assert table["sack+arq+snoop", "retransmissions"] == 0
 
 
+# On its import, itur's astropy remarks on the user's folders.
+@pytest.mark.filterwarnings(r"ignore:XDG_\w+_HOME is set to")
 def test_preset_has_the_climate_that_the_itus_maps_give():
     from itur.models import itu618
 
