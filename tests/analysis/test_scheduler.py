@@ -53,6 +53,7 @@ def test_array_obeys_max_array_tasks(program):
         ("OUT_OF_MEMORY", "", "raise --mem"),
         ("CANCELLED", "", "was cancelled"),
         (None, "*** JOB 7 ON a CANCELLED AT 12:00 DUE TO TIME LIMIT ***", "raise --time"),
+        ("RUNNING", "*** JOB 7 ON a CANCELLED AT 12:00 DUE TO TIME LIMIT ***", "raise --time"),
         ("FAILED", "error: Detected 1 oom_kill event in StepId=7.batch", "raise --mem"),
         (None, "*** JOB 7 ON a CANCELLED AT 12:00 ***", "was cancelled"),
     ],
@@ -86,3 +87,16 @@ def test_limit_on_submitted_jobs_is_met_in_waves_and_a_requeued_task_repeats_not
     outcome = Campaign(embedded, tmp_path, print).run(studies.select([str(ini)]), executor)
     assert (outcome.ran, outcome.failures) == (6, {})
     assert "This command submits 3 tasks later" in " ".join(said)
+
+
+@pytest.mark.parametrize("first_answer", ["7_0 PENDING", "7 CANCELLED"])
+def test_array_that_is_listed_only_as_a_whole_is_reported_as_cancelled(
+    embedded, program, tmp_path, first_answer
+):
+    program("scontrol", "print('MaxArraySize = 1001')")
+    program("sbatch", "print(7)")
+    program("squeue", f"print('7 CANCELLED' if count else {first_answer!r})")
+    executor = slurm.SlurmExecutor(embedded, tmp_path, slurm.SlurmOptions(batch=2), print)
+    study = studies.select([str(own_study(tmp_path))])
+    failures = Campaign(embedded, tmp_path, print).run(study, executor).failures
+    assert {cause.partition(";")[0] for cause in failures.values()} == {"its task was cancelled"}

@@ -89,7 +89,11 @@ def submit(flags: Sequence[str], script: str) -> str:
     return _call("sbatch", "--parsable", *flags, script=script).strip().partition(";")[0]
 
 
-def ending(state: str | None, log: str) -> str:
+def ending(state: str | None, log: str, array_state: str | None = None) -> str:
+    """`state` is the last that was seen. Tasks that are cancelled before they start may be listed
+    only as their array."""
+    if state not in ENDINGS:
+        state = None
     if state in (None, "FAILED", "COMPLETED"):
         state = next((each for words, each in _LOGGED.items() if re.search(words, log)), state)
-    return ENDINGS.get(state or "", "its task left the queue without it")
+    return ENDINGS.get(state or array_state or "", "its task left the queue without it")

@@ -180,5 +180,7 @@ class SlurmExecutor:
         if (record := store.read_record(file)) and record.failure:
             return record.failure
         log = task.log.read_text(errors="replace") if task and task.log.exists() else ""
-        ending = scheduler.ending(task and self._states.get(task.id), log)
+        task_id = task.id if task else ""
+        array_state = self._states.get(task_id.partition("_")[0])
+        ending = scheduler.ending(self._states.get(task_id), log, array_state)
         return f"{ending}; the logs are in {self.results / 'slurm'}"
