@@ -56,8 +56,11 @@ simple SatTcp extends Tcp
         string variant = default("sack"); // a name from the list; used if tcpAlgorithmClass is empty
         tcpAlgorithmClass = default(""); // a registered subclass of SatTcpAlgorithm
 
-        // As Linux 6.12, at this end: its engine, its receiver, and its rules for each law that it has.
-        bool likeLinux = default(false);
+        // What this end behaves as: "rfc" follows each variant's paper or RFC, "linux" is Linux 6.12
+        // as it ships, and "tuned" is that with large socket buffers.
+        string hosts @enum("rfc", "linux", "tuned") = default("rfc");
+        // Linux's engine, its receiver, and its rules for each law that it has.
+        bool likeLinux = default(hosts != "rfc");
 
         mss = default(1460);
         advertisedWindow = default(windowScalingSupport ? 0x3fffffff : 65535);
