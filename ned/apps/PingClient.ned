@@ -12,6 +12,7 @@ simple PingClient extends Client like IApp
         @class(PingClient);
         requestSize = default(64B);
         volatile double interval @unit(s) = default(200ms);
+        @signal[pingSent](type=bool);
         @signal[pingTime](type=simtime_t); // from a request to its answer
         @statistic[pingTime](unit=s; record=mean,vector; interpolationmode=none);
 }
