@@ -30,6 +30,7 @@ enum class Signal : std::uint8_t {
     GaveUpOn,
     Reset,
     SendLimit,
+    SendLimitChange,
     // A client
     FlowStarted,
     FlowEnded,
@@ -91,6 +92,7 @@ constexpr std::array<SignalDeclaration, SIGNAL_COUNT> SIGNALS{{
     {"gaveUpOn", SignalDeclaration::Integer},
     {"resetReceived", SignalDeclaration::Flag},
     {"sendLimit", SignalDeclaration::Integer},
+    {"sendLimitChange", SignalDeclaration::Integer},
     {"flowStarted", SignalDeclaration::Flag},
     {"flowEnded", SignalDeclaration::Flag},
     {"plannedBytes", SignalDeclaration::Integer},
