@@ -2,6 +2,7 @@ package sattcp.link;
 
 //
 // Makes a ~Satellite's link change over time, by a trace or at intervals. By default it is steady.
+// With both, the trace's columns take the place of the drawn values, and outages and pauses stay.
 // docs/links.md and docs/traces.md have examples.
 //
 // A frame gets the delay and the errors of the moment at which it starts to be sent, and takes as
@@ -23,6 +24,11 @@ simple LinkSchedule
         volatile double nextRtt @unit(s) = default(nan s);
         volatile double outageAtChange @unit(s) = default(0s); // frames are lost, in both directions
         volatile double pauseAtChange @unit(s) = default(0s); // after that, frames wait in their queues
+
+        // Outages on a clock of their own, beside those changes.
+        volatile double outageInterval @unit(s) = default(0s); // from start to start; 0 is no further outage
+        double firstOutage @unit(s) = default(outageInterval); // 0 is never
+        volatile double outageLength @unit(s) = default(0s);
 
         // A climate, for the adaptive coding of a ~Transponder. The attenuation in dB is log-normal
         // over the year (ITU-R P.1853), and 0 while it is dry. `--rain` fits these three to a place.

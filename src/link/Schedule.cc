@@ -12,39 +12,9 @@ namespace {
 constexpr double SHORTEST_INTERVAL = 0.001;
 constexpr double LONGEST_INTERVAL = 2e6;
 
-} // namespace
-
-Schedule::Schedule(const Parameters& parameters)
-    : parameters(parameters), usualRtt(parameters.number("usualRtt"))
+LinkStep drawStep(const Parameters& parameters, Time start)
 {
-    const std::string trace = parameters.text("trace");
-    const double firstChange = parameters.within("firstChange", 0, LONGEST_INTERVAL);
-    if (!trace.empty() && firstChange > 0)
-        throw ModelError("A link follows either a trace or a changeInterval, not both");
-    if (!trace.empty()) {
-        const std::string file = parameters.locate(trace);
-        if (file.empty())
-            throw ModelError("There is no trace file ", trace);
-        Trace read = readTrace(file);
-        steps = std::move(read.steps);
-        if (steps.size() > 1)
-            period = read.period;
-        changesRtt = steps.front().rtt.has_value();
-    }
-    else if (firstChange > 0) {
-        steps.emplace_back();
-        changesRtt = drawStep({}).rtt.has_value();
-        nextChange = Time::fromSeconds(firstChange);
-    }
-    if (parameters.within("rainChance", 0, 1) > 0)
-        rain.emplace(parameters);
-    else if (parameters.number("rainAtStart") != 0)
-        throw ModelError("A fade needs a climate: give --rain, or a rainChance");
-}
-
-LinkStep Schedule::drawStep(Time start) const
-{
-    const auto draw = [this](const char *name) -> std::optional<double> {
+    const auto draw = [&parameters](const char *name) -> std::optional<double> {
         const double value = parameters.number(name);
         if (std::isnan(value))
             return std::nullopt;
@@ -55,17 +25,25 @@ LinkStep Schedule::drawStep(Time start) const
     return {start, {draw("nextDownlinkRate"), draw("nextUplinkRate")}, draw("nextRtt"), {}, false};
 }
 
-// An outage, then a pause, then the new state. The next change cuts them short.
-void Schedule::drawChange()
+Time drawSpan(const Parameters& parameters, const char *name)
 {
-    const Time start = nextChange.value_or(Time::never());
-    const double interval = parameters.within("changeInterval", 0, LONGEST_INTERVAL);
-    const Time end = interval > 0 ? start + Time::fromSeconds(std::max(interval, SHORTEST_INTERVAL))
-                                  : Time::never();
-    LinkStep step = drawStep(start);
+    return Time::fromSeconds(parameters.within(name, 0, LONGEST_INTERVAL));
+}
+
+Time drawNext(const Parameters& parameters, const char *name, Time start)
+{
+    const double interval = parameters.within(name, 0, LONGEST_INTERVAL);
+    return interval > 0 ? start + Time::fromSeconds(std::max(interval, SHORTEST_INTERVAL))
+                        : Time::never();
+}
+
+// An outage, then a pause, then the new state. The next change cuts them short.
+Time drawChange(const Parameters& parameters, Time start, std::vector<LinkStep>& steps)
+{
+    const Time end = drawNext(parameters, "changeInterval", start);
+    LinkStep step = drawStep(parameters, start);
     const auto insert = [&](const LinkStep& passing, const char *duration) {
-        const Time until = std::min(
-            step.start + Time::fromSeconds(parameters.within(duration, 0, LONGEST_INTERVAL)), end);
+        const Time until = std::min(step.start + drawSpan(parameters, duration), end);
         if (until > step.start)
             steps.push_back(passing);
         step.start = until;
@@ -74,51 +52,102 @@ void Schedule::drawChange()
     insert({step.start, {0.0, 0.0}, step.rtt, {}, false}, "pauseAtChange");
     if (step.start < end)
         steps.push_back(step);
-    nextChange = interval > 0 ? std::optional(end) : std::nullopt;
+    return end;
 }
 
-Time Schedule::endOf(Place place)
+Time drawOutage(const Parameters& parameters, Time start, std::vector<LinkStep>& steps)
 {
-    if (place.index + 1 == steps.size() && nextChange)
-        drawChange();
-    if (place.index + 1 < steps.size())
-        return place.lapStart + steps[place.index + 1].start;
-    return period ? place.lapStart + *period : Time::never();
+    const Time next = drawNext(parameters, "outageInterval", start);
+    const Time end = start + drawSpan(parameters, "outageLength");
+    if (end > start)
+        steps.push_back({start, {}, {}, {}, true});
+    if (end < next)
+        steps.push_back({end, {}, {}, {}, false});
+    return next;
 }
 
-Schedule::Place Schedule::after(Place place) const
+// A pause holds, whatever rate is laid over it.
+void layOver(LinkStep& below, const LinkStep& above)
 {
-    if (period && place.index + 1 == steps.size())
-        return {0, place.lapStart + *period};
-    return {place.index + 1, place.lapStart};
-}
-
-// Questions come for times near one another.
-Schedule::Place Schedule::placeOf(Time time)
-{
-    const bool isOtherLap = period && (time < cursor.lapStart || time >= cursor.lapStart + *period);
-    if (isOtherLap)
-        cursor.lapStart = time - Time::fromPicoseconds(time.picoseconds() % period->picoseconds());
-    const Time inLap = time - cursor.lapStart;
-    if (isOtherLap || inLap < steps[cursor.index].start) {
-        const auto hasBegun = [inLap](const LinkStep& step) { return step.start <= inLap; };
-        cursor.index =
-            std::partition_point(steps.begin() + 1, steps.end(), hasBegun) - steps.begin() - 1;
+    for (const Direction direction : {DOWNLINK, UPLINK}) {
+        if (above.rate[direction] && below.rate[direction] != 0.0)
+            below.rate[direction] = above.rate[direction];
+        if (above.loss[direction])
+            below.loss[direction] = above.loss[direction];
     }
-    while (endOf(cursor) <= time && cursor.index + 1 < steps.size())
-        ++cursor.index;
-    return cursor;
+    below.rtt = above.rtt ? above.rtt : below.rtt;
+    below.rain = above.rain ? above.rain : below.rain;
+    below.isOutage = below.isOutage || above.isOutage;
+}
+
+} // namespace
+
+Schedule::Schedule(const Parameters& parameters)
+    : parameters(parameters), usualRtt(parameters.number("usualRtt"))
+{
+    addChanges();
+    if (const std::string trace = parameters.text("trace"); !trace.empty())
+        addTrace(trace);
+    addOutages();
+    if (parameters.within("rainChance", 0, 1) > 0)
+        rain.emplace(parameters);
+    else if (parameters.number("rainAtStart") != 0)
+        throw ModelError("A fade needs a climate: give --rain, or a rainChance");
+}
+
+void Schedule::addChanges()
+{
+    const Time first = drawSpan(parameters, "firstChange");
+    if (first == Time())
+        return;
+    changesRtt = drawStep(parameters, {}).rtt.has_value();
+    layers.emplace_back(first, [&source = parameters](Time start, std::vector<LinkStep>& steps) {
+        return drawChange(source, start, steps);
+    });
+}
+
+void Schedule::addTrace(const std::string& name)
+{
+    const std::string file = parameters.locate(name);
+    if (file.empty())
+        throw ModelError("There is no trace file ", name);
+    Trace trace = readTrace(file);
+    changesRtt = changesRtt || trace.steps.front().rtt;
+    tracesRain = trace.steps.front().rain.has_value();
+    layers.emplace_back(std::move(trace.steps), trace.period);
+}
+
+void Schedule::addOutages()
+{
+    const Time first = drawSpan(parameters, "firstOutage");
+    if (first == Time())
+        return;
+    layers.emplace_back(first, [&source = parameters](Time start, std::vector<LinkStep>& steps) {
+        return drawOutage(source, start, steps);
+    });
+}
+
+Timeline::Span Schedule::spanAt(Time time)
+{
+    if (layers.size() == 1)
+        return layers.front().at(time);
+    merged = {};
+    Time end = Time::never();
+    for (Timeline& layer : layers) {
+        const Timeline::Span span = layer.at(time);
+        layOver(merged, span.step);
+        end = std::min(end, span.end);
+    }
+    return {merged, end};
 }
 
 Time Schedule::timeToSend(Direction direction, double usualRate, Time start, double bits)
 {
     const Time horizon =
         start + Time::fromSeconds(3600); // a link that is dead for this long stays so
-    Time now = start;
-    for (Place place = placeOf(start); now < std::min(horizon, Time::never());
-         place = after(place)) {
-        const double rate = steps[place.index].rate[direction].value_or(usualRate);
-        const Time end = endOf(place);
+    for (Time now = start; now < std::min(horizon, Time::never());) {
+        const auto [step, end] = spanAt(now);
+        const double rate = step.rate[direction].value_or(usualRate);
         const double possible = rate * (end - now).seconds();
         if (possible >= bits)
             return now - start + Time::fromSeconds(bits / rate);
@@ -131,9 +160,10 @@ Time Schedule::timeToSend(Direction direction, double usualRate, Time start, dou
 double Schedule::capacity(Direction direction, double usualRate, Time start, Time end)
 {
     double bits = 0;
-    for (Place place = placeOf(start); start < std::min(end, Time::never()); place = after(place)) {
-        const Time until = std::min(endOf(place), end);
-        bits += steps[place.index].rate[direction].value_or(usualRate) * (until - start).seconds();
+    while (start < std::min(end, Time::never())) {
+        const Timeline::Span span = spanAt(start);
+        const Time until = std::min(span.end, end);
+        bits += span.step.rate[direction].value_or(usualRate) * (until - start).seconds();
         start = until;
     }
     return bits;

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <vector>
-
 #include "host/Parameters.h"
-#include "link/LinkStep.h"
 #include "link/Rain.h"
+#include "link/Timeline.h"
 
 namespace sattcp {
 
@@ -15,19 +13,20 @@ class Schedule {
     /// `parameters` must outlive it.
     explicit Schedule(const Parameters& parameters);
 
-    bool isSteady() const { return steps.empty(); }
+    bool isSteady() const { return layers.empty(); }
     bool variesRtt() const { return changesRtt; }
-    bool hasRain() const { return rain || (!steps.empty() && steps.front().rain); }
+    bool hasRain() const { return rain || tracesRain; }
     /// In dB. A trace's rain takes the place of the climate's.
     double attenuation(Time time)
     {
-        const std::optional<double> traced = isSteady() ? std::nullopt : at(time).rain;
+        const std::optional<double> traced = tracesRain ? at(time).rain : std::nullopt;
         return traced ? *traced : rain ? rain->at(time) : 0;
     }
 
     // The rest is for a link that is not steady. `usualRate` stands in where a step has no rate.
 
-    const LinkStep& at(Time time) { return steps[placeOf(time).index]; }
+    /// Valid until the next question.
+    const LinkStep& at(Time time) { return spanAt(time).step; }
 
     /// How much longer than usual one way takes.
     Time extraDelay(Time time)
@@ -42,25 +41,17 @@ class Schedule {
     double capacity(Direction direction, double usualRate, Time start, Time end);
 
   private:
-    /// A step, in one of the laps of a trace that repeats.
-    struct Place {
-        std::size_t index = 0;
-        Time lapStart;
-    };
-
-    Place placeOf(Time time);
-    Place after(Place place) const;
-    Time endOf(Place place);
-    void drawChange();
-    LinkStep drawStep(Time start) const;
+    void addChanges();
+    void addTrace(const std::string& name);
+    void addOutages();
+    Timeline::Span spanAt(Time time);
 
     const Parameters& parameters;
     double usualRtt;
     bool changesRtt = false;
-    std::vector<LinkStep> steps;
-    std::optional<Time> nextChange; ///< the first that has not been drawn
-    std::optional<Time> period;
-    Place cursor;
+    bool tracesRain = false;
+    std::vector<Timeline> layers; ///< each overrides what it names in those before it
+    LinkStep merged;
     std::optional<Rain> rain;
 };
 
