@@ -34,6 +34,8 @@ simple Transponder
         double clearSkySnr = default(nan); // Es/N0 in dB; NaN is no adaptive coding
         double codingMargin = default(1); // in dB, above a mode's threshold
         double codingInterval @unit(s) = default(1s); // between choices, which go by a report that is a round trip old
+        // Of the link's round trip, what its channels leave out. The reports of FEC and coding take it too.
+        double extraRoundTrip @unit(s) = default(0s);
 
         double jitter @unit(s) = default(0s); // up to this much more delay, which keeps the order
         double jitterStep @unit(s) = default(jitter); // how long one draw of it holds

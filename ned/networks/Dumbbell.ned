@@ -21,7 +21,7 @@ network Dumbbell extends Testbed
         double linkRate @unit(bps) = default(10Mbps);
         double serverRate @unit(bps) = default(linkRate); // of each server's own link
         double linkDelay @unit(s) = default(5ms); // one way, on each link from a server to the switch
-        **.tcp.agreedRate = default(linkRate);
+        **.tcp.agreedRate = default(linkRate / flows);
         gatewayBuffer = default(10000);
 
         double hopDelay @unit(s) = double(choose(flows - 1, clientRtts)) * 1ms / 4;

@@ -11,6 +11,7 @@ network AliadNetwork extends GeoNetwork
         downlinkRate = default(10Mbps);
         uplinkRate = default(downlinkRate);
         rtt = default(600ms);
+        uplinkBuffer = default(-1);
         gatewayBuffer = default(int(ceil(dropUnit(downlinkRate / 1bps) * dropUnit(rtt / 1s) / 8320)));
 }
 
@@ -31,6 +32,7 @@ network ProactiveNetwork extends GeoNetwork
         clientDelay = default(5ms);
         rtt = satelliteRtt + 2 * (terrestrialDelay + clientDelay);
         gatewayBuffer = default(25);
+        uplinkBuffer = default(-1);
 }
 
 //
@@ -45,4 +47,6 @@ network SurveyNetwork extends GeoNetwork
         rtt = default(580ms);
         terrestrialDelay = default(40ms);
         gatewayBuffer = default(10000);
+        uplinkBuffer = default(-1);
+        proxyProducts = default(4);
 }

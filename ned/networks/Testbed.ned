@@ -24,6 +24,11 @@ module Testbed
         int pairs = downloads + uploads;
         // "Lean" builds ~LeanHost and ~LeanRouter; "Inet" builds ~InetHost and ~InetRouter.
         string nodes @enum("Lean", "Inet") = default("Lean");
+        // What every TCP behaves as; see ~SatTcp. Beside Linux hosts, a proxy's legs are tuned.
+        string hosts @enum("rfc", "linux", "tuned") = default("rfc");
+        server[*].tcp.hosts = default(this.hosts);
+        client[*].tcp.hosts = default(this.hosts);
+        *.*Leg.tcp.hosts = default(this.hosts == "rfc" ? "rfc" : "tuned");
         int gatewayBuffer; // in packets
         int queueLimit = default(gatewayBuffer); // what the gateway gets, unless a network has it otherwise
         double forwardingRate @unit(bps) = default(0bps); // of the gateway, towards the clients; 0 is no limit

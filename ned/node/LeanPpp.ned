@@ -20,6 +20,9 @@ simple LeanPpp like ILeanPpp
 {
     parameters:
         int packetCapacity = default(-1); // packets waiting, besides the one on the wire; -1 is no limit
+        // The same in bytes of IP packets. With it, the thresholds below count 1500 bytes as a packet.
+        int byteCapacity @unit(B) = default(-1B);
+        int capacity = byteCapacity < 0B ? packetCapacity : int(ceil(dropUnit(byteCapacity) / 1500));
         // Datagrams are processed one at a time at this rate before they may leave, and are in the
         // queue meanwhile. 0 is no limit.
         double forwardingRate @unit(bps) = default(0bps);
@@ -28,19 +31,19 @@ simple LeanPpp like ILeanPpp
         bool filtersAcks = default(false); // an ACK takes the place of a waiting one that it covers (section 5.2.1)
         // In "fifo" and "drop-front", an ECN-capable packet that has to wait behind this many is
         // marked; -1 marks none.
-        int markingThreshold = default(packetCapacity < 0 ? -1 : max(int(packetCapacity / 2), 1));
+        int markingThreshold = default(capacity < 0 ? -1 : max(int(capacity / 2), 1));
         // The path of an interface that gets each SYN and SYN-ACK at once, outside the link. This
         // stands for two proxies that have agreed on their options beforehand.
         string synPeer = default("");
         double lineRate @unit(bps) = default(0bps); // of the channel, for a discipline or grants that need it
 
         string discipline = default("fifo"); // or drop-front, red, codel, fq-codel, pie
-        double redMaximum = default(packetCapacity / 4.0); // the thresholds of the average queue, in packets
+        double redMaximum = default(capacity / 4.0); // the thresholds of the average queue, in packets
         double redMinimum = default(redMaximum / 3);
         double redChance = default(0.1); // at redMaximum
         double redWeight = default(0.002);
-        double codelTarget @unit(s) = default(5ms); // also of fq-codel
-        double codelInterval @unit(s) = default(100ms);
+        double codelInterval @unit(s) = default(100ms); // also of fq-codel
+        double codelTarget @unit(s) = default(codelInterval / 20); // RFC 8289 section 4.3
         double pieTarget @unit(s) = default(15ms);
 
         // A token bucket before the queue, which drops what is too fast.

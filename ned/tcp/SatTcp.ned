@@ -23,22 +23,22 @@ simple SatTcp extends Tcp
         // The one list of variants, which the sattcp command reads too. Improvements are taken
         // over the baseline.
         @variant[newreno](class=TcpNewReno; label="NewReno"; summary="RFC 5681 with RFC 6582 recovery");
-        @variant[sack](class=TcpSack; label="SACK"; inLinux=true; summary="RFC 5681 with RFC 6675 recovery");
+        @variant[sack](class=TcpSack; label="SACK"; summary="RFC 5681 with RFC 6675 recovery");
         @variant[adalr-newreno](class=TcpAdalrNewReno; label="ADaLR NewReno"; baseline=newreno; summary="TCP-ADaLR over NewReno recovery");
         @variant[adalr-sack](class=TcpAdalr; label="ADaLR SACK"; baseline=sack; summary="TCP-ADaLR over SACK recovery");
         @variant[aliad](class=TcpAliad; label="A-LIAD"; summary="Adaptive logarithmic increase, adaptive decrease");
         @variant[liad](class=TcpLiad; label="LIAD"; summary="A-LIAD's predecessor");
         @variant[proactive](class=TcpProactive; label="Proactive"; summary="Two states, by the trend of the RTT");
-        @variant[cubic](class=TcpCubic; label="CUBIC"; inLinux=true; summary="RFC 9438");
-        @variant[hybla](class=TcpHybla; label="Hybla"; inLinux=true; summary="Grows as a 25 ms flow would; paced");
-        @variant[westwood](class=TcpWestwood; label="Westwood+"; inLinux=true; summary="Backs off to its bandwidth estimate");
-        @variant[vegas](class=TcpVegas; label="Vegas"; inLinux=true; summary="Keeps a few segments in the queue");
-        @variant[bic](class=TcpBic; label="BIC"; inLinux=true; summary="Binary search for the last maximum");
-        @variant[highspeed](class=TcpHighSpeed; label="HighSpeed"; inLinux=true; summary="RFC 3649");
-        @variant[scalable](class=TcpScalable; label="Scalable"; inLinux=true; summary="Multiplicative increase");
-        @variant[veno](class=TcpVeno; label="Veno"; inLinux=true; summary="Backs off less when the queue is short");
-        @variant[reno](class=TcpReno; label="Reno"; inLinux=true; summary="RFC 5681; the same as sack unless SACK is off");
-        @variant[bbr](class=TcpBbr; label="BBR"; modelBased=true; inLinux=true; summary="Version 1: paces at its estimate of the bottleneck");
+        @variant[cubic](class=TcpCubic; label="CUBIC"; summary="RFC 9438");
+        @variant[hybla](class=TcpHybla; label="Hybla"; summary="Grows as a 25 ms flow would; paced");
+        @variant[westwood](class=TcpWestwood; label="Westwood+"; summary="Backs off to its bandwidth estimate");
+        @variant[vegas](class=TcpVegas; label="Vegas"; summary="Keeps a few segments in the queue");
+        @variant[bic](class=TcpBic; label="BIC"; summary="Binary search for the last maximum");
+        @variant[highspeed](class=TcpHighSpeed; label="HighSpeed"; summary="RFC 3649");
+        @variant[scalable](class=TcpScalable; label="Scalable"; summary="Multiplicative increase");
+        @variant[veno](class=TcpVeno; label="Veno"; summary="Backs off less when the queue is short");
+        @variant[reno](class=TcpReno; label="Reno"; summary="RFC 5681; the same as sack unless SACK is off");
+        @variant[bbr](class=TcpBbr; label="BBR"; modelBased=true; summary="Version 1: paces at its estimate of the bottleneck");
         @variant[bbr3](class=TcpBbr3; label="BBRv3"; modelBased=true; summary="Version 3: also bounds its flight by losses");
         @variant[peach](class=TcpPeach; label="Peach"; summary="Probes with low-priority dummy segments");
         @variant[peach-plus](class=TcpPeachPlus; label="Peach+"; baseline=peach; summary="Peach whose probes carry data");
@@ -46,11 +46,11 @@ simple SatTcp extends Tcp
         @variant[jersey](class=TcpJersey; label="Jersey"; summary="Backs off only when a router warns it");
         @variant[xcp](class=TcpXcp; label="XCP"; ownStart=true; summary="The routers set its window");
         @variant[stp](class=TcpStp; label="STP"; ownRepair=true; summary="Polled reports and negative ACKs");
-        @variant[scps](class=TcpScps; label="SCPS-TP"; ownRepair=true; summary="Periodic ACKs that name holes, and Vegas below a rate limit");
-        @variant[scps-rate](class=TcpScpsRate; label="SCPS-TP rate"; ownRepair=true; uncontrolled=true; summary="SCPS-TP with its rate limit alone");
-        @variant[netblt](class=TcpNetblt; label="NETBLT"; ownRepair=true; uncontrolled=true; summary="Numbered buffers at an agreed rate");
-        @variant[super](class=TcpSuper; label="Super TCP"; ownRepair=true; uncontrolled=true; summary="A fixed window, for --pep");
-        @variant[composite](class=TcpComposite; label="Composite"; ownRepair=true; uncontrolled=true; summary="With +fast-open, what the survey proposes");
+        @variant[scps](class=TcpScps; label="SCPS-TP"; ownRepair=true; agreedRate=true; summary="Periodic ACKs that name holes, and Vegas below a rate limit");
+        @variant[scps-rate](class=TcpScpsRate; label="SCPS-TP rate"; ownRepair=true; agreedRate=true; uncontrolled=true; summary="SCPS-TP with its rate limit alone");
+        @variant[netblt](class=TcpNetblt; label="NETBLT"; ownRepair=true; agreedRate=true; uncontrolled=true; summary="Numbered buffers at an agreed rate");
+        @variant[super](class=TcpSuper; label="Super TCP"; ownRepair=true; agreedRate=true; uncontrolled=true; summary="A fixed window, for --pep");
+        @variant[composite](class=TcpComposite; label="Composite"; ownRepair=true; agreedRate=true; uncontrolled=true; summary="With +fast-open, what the survey proposes");
         @variant[apogee](class=TcpApogee; label="Apogee"; modelBased=true; summary="Ours: measures the rate and its share, and tells errors from congestion");
 
         string variant = default("sack"); // a name from the list; used if tcpAlgorithmClass is empty
@@ -205,7 +205,7 @@ simple SatTcp extends Tcp
         double peachMaxStartWindow = default(1000); // Sudden Start probes for the receive window, up to this
 
         // The protocols of docs/protocols.md.
-        // What each connection may take, with its headers. The networks set it to the link's rate.
+        // What each connection may take, with its headers. The networks divide the link's rate among the flows.
         double agreedRate @unit(bps) = default(10Mbps);
         int superWindow @unit(B) = default(0B); // 0 is agreedRate times the handshake's RTT
         double stpPollsPerRtt = default(3); // for composite too

@@ -14,7 +14,7 @@ class DropFront final : public SingleLine {
 
     void enqueue(DatagramPtr frame, Time now) override
     {
-        if (markingThreshold >= 0 && size() >= static_cast<std::size_t>(markingThreshold))
+        if (markingThreshold >= 0 && fill() >= markingThreshold)
             mark(*frame);
         line.push(std::move(frame), now);
     }

@@ -14,7 +14,7 @@ void FqCodel::enqueue(DatagramPtr frame, Time now)
 {
     FlowQueue& flow = flows.try_emplace(frame->segment.flow(), fresh).first->second;
     ++packets;
-    bytes += PacketLine::bytesOf(*frame);
+    held += PacketLine::bytesOf(*frame);
     flow.line.push(std::move(frame), now);
     if (!std::exchange(flow.isActive, true)) {
         flow.credits = QUANTUM;
@@ -31,10 +31,10 @@ Waiting FqCodel::dequeue(Time now)
         FlowQueue& flow = *turn.front();
         if (flow.credits > 0) {
             const std::size_t otherPackets = packets - flow.line.size();
-            const std::int64_t otherBytes = bytes - flow.line.bytes();
+            const std::int64_t otherBytes = held - flow.line.bytes();
             Waiting packet = flow.control.dequeue(flow.line, otherBytes, now, discard);
             packets = otherPackets + flow.line.size();
-            bytes = otherBytes + flow.line.bytes();
+            held = otherBytes + flow.line.bytes();
             if (packet.frame) {
                 flow.credits -= PacketLine::bytesOf(*packet.frame);
                 return packet;
@@ -62,7 +62,7 @@ void FqCodel::shed()
     for (auto left = std::min((fattest->size() + 1) / 2, MOST_SHED); left > 0; --left) {
         DatagramPtr oldest = fattest->popOldest().frame;
         --packets;
-        bytes -= PacketLine::bytesOf(*oldest);
+        held -= PacketLine::bytesOf(*oldest);
         discard(std::move(oldest));
     }
 }

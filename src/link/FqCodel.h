@@ -16,6 +16,7 @@ class FqCodel final : public QueueDiscipline {
     Waiting dequeue(Time now) override;
     void shed() override;
     std::size_t size() const override { return packets; }
+    std::int64_t bytes() const override { return held; }
 
   private:
     struct FlowQueue {
@@ -32,7 +33,7 @@ class FqCodel final : public QueueDiscipline {
     std::deque<FlowQueue *> newFlows;
     std::deque<FlowQueue *> oldFlows;
     std::size_t packets = 0;
-    std::int64_t bytes = 0;
+    std::int64_t held = 0;
 };
 
 } // namespace sattcp

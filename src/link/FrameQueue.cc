@@ -19,8 +19,12 @@ FrameQueue::Settings FrameQueue::Settings::of(const Parameters& parameters)
     const int capacity = parameters.intWithin("packetCapacity", -1);
     if (capacity == 0)
         throw ModelError("A queue must hold at least 1 packet; -1 means no limit");
-    return {capacity, parameters.flag("lowPriorityQueue"), parameters.flag("servesAcksFirst"),
-            parameters.flag("filtersAcks"), parameters.intWithin("markingThreshold", -1)};
+    return {capacity,
+            parameters.flag("lowPriorityQueue"),
+            parameters.flag("servesAcksFirst"),
+            parameters.flag("filtersAcks"),
+            parameters.intWithin("markingThreshold", -1),
+            static_cast<std::int64_t>(parameters.within("byteCapacity", -1))};
 }
 
 FrameQueue::Outcome FrameQueue::push(DatagramPtr frame, Class priority, Time now)
@@ -30,23 +34,32 @@ FrameQueue::Outcome FrameQueue::push(DatagramPtr frame, Class priority, Time now
         return {std::move(older)};
 
     Outcome outcome;
-    if (priority != Repair && isBounded() &&
-        length >= static_cast<std::size_t>(settings.capacity)) {
+    const std::int64_t bytes = PacketLine::bytesOf(*frame);
+    if (priority != Repair && !settings.holds(length + 1, held + bytes)) {
         Class lowest = LowPriority;
         while (classes[lowest].empty())
             lowest = static_cast<Class>(lowest - 1);
-        if (lowest <= priority)
+        // One packet makes room, so it must be large enough.
+        const std::int64_t after =
+            held + bytes - PacketLine::bytesOf(*classes[lowest].back().frame);
+        if (lowest <= priority || (settings.byteCapacity >= 0 && after > settings.byteCapacity))
             return {std::move(frame), true, true};
         outcome = {popNewest(lowest), true};
     }
-    if (frame->segment.isEcnCapable && settings.markingThreshold >= 0 &&
-        length >= static_cast<std::size_t>(settings.markingThreshold))
+    if (frame->segment.isEcnCapable && isCongested())
         frame->segment.isMarked = true; // RFC 3168 §5
     if (filters && isPlainAck(frame->segment))
         lastAcks[frame->segment.flow()] = classes[priority].backNumber() + 1;
     classes[priority].pushBack({std::move(frame), now});
     ++length;
+    held += bytes;
     return outcome;
+}
+
+bool FrameQueue::isCongested() const
+{
+    return settings.markingThreshold >= 0 &&
+           fillOf(length, held, settings.byteCapacity >= 0) >= settings.markingThreshold;
 }
 
 FrameQueue::Class FrameQueue::frontClass() const
@@ -64,6 +77,7 @@ DatagramPtr FrameQueue::pop(Class priority)
     DatagramPtr frame = std::move(queue.front().frame);
     queue.popFront();
     --length;
+    held -= PacketLine::bytesOf(*frame);
     if (queue.size() > 2)
         __builtin_prefetch(queue[2].frame.get());
     return frame;
@@ -78,6 +92,7 @@ DatagramPtr FrameQueue::pop(Class priority)
     DatagramPtr frame = std::move(queue.back().frame);
     queue.popBack();
     --length;
+    held -= PacketLine::bytesOf(*frame);
     return frame;
 }
 
@@ -90,8 +105,10 @@ DatagramPtr FrameQueue::pop(Class priority)
         return nullptr;
     if (isPlainAck(segment)) {
         DatagramPtr& older = classes[priority].byNumber(found->second).frame;
-        if (precedes(older->segment.acknowledgment, segment.acknowledgment))
+        if (precedes(older->segment.acknowledgment, segment.acknowledgment)) {
+            held += PacketLine::bytesOf(*frame) - PacketLine::bytesOf(*older);
             return std::exchange(older, std::move(frame));
+        }
     }
     lastAcks.erase(found);
     return nullptr;

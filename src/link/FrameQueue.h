@@ -18,6 +18,13 @@ class FrameQueue {
         bool acksFirst = false;
         bool ackFiltering = false;
         int markingThreshold = -1;
+        std::int64_t byteCapacity = -1;
+
+        bool holds(std::size_t packets, std::int64_t bytes) const
+        {
+            return (capacity < 0 || packets <= static_cast<std::size_t>(capacity)) &&
+                   (byteCapacity < 0 || bytes <= byteCapacity || packets == 1);
+        }
     };
     enum Class : std::uint8_t { Repair, Ack, Normal, LowPriority, CLASSES };
     struct Outcome {
@@ -44,14 +51,17 @@ class FrameQueue {
     /// Null if the class is empty.
     DatagramPtr popNewest(Class priority);
     std::size_t size() const { return length; }
-    bool isBounded() const { return settings.capacity >= 0; }
+    std::int64_t bytes() const { return held; }
+    bool isBounded() const { return settings.capacity >= 0 || settings.byteCapacity >= 0; }
     [[gnu::always_inline]] void prefetchEnds() const { classes[Normal].prefetchEnds<1>(); }
 
   private:
     DatagramPtr supersedeAck(DatagramPtr& frame, Class priority);
+    bool isCongested() const;
     void forget(Class priority, std::size_t number);
 
     std::size_t length = 0;
+    std::int64_t held = 0;
     Settings settings;
     std::array<Ring<Waiting>, CLASSES> classes;
     /// Where a flow's last frame may be replaced: its number in the class of plain ACKs.

@@ -28,6 +28,8 @@ void ManagedQueue::addTerminal()
         drop(place, *frame, false);
     };
     terminals.push_back({FrameQueue(settings), QueueDiscipline::of(parameters, discard), {}});
+    if (const auto& discipline = terminals.back().discipline)
+        discipline->countsBytes = settings.byteCapacity >= 0;
 }
 
 [[gnu::noinline]] void ManagedQueue::push(DatagramPtr frame, FrameQueue::Class priority, Time now)
@@ -47,13 +49,23 @@ void ManagedQueue::addTerminal()
     else if (const auto outcome = byPriority.push(std::move(frame), priority, now); outcome.removed)
         drop(place, *outcome.removed, !outcome.isOverflow);
 
-    if (!discipline || priority == FrameQueue::Repair || !byPriority.isBounded() ||
-        byPriority.size() + discipline->size() <= static_cast<std::size_t>(settings.capacity))
-        return;
-    if (const DatagramPtr spare = byPriority.popNewest(FrameQueue::LowPriority))
-        drop(place, *spare, false);
-    else if (discipline->size() > 0)
-        discipline->shed();
+    if (discipline && priority != FrameQueue::Repair)
+        shedExcess(place);
+}
+
+// One arrival costs one drop, unless a large packet needs the bytes of several small ones.
+void ManagedQueue::shedExcess(std::size_t place)
+{
+    auto& [byPriority, discipline, head] = terminals[place];
+    while (!settings.holds(byPriority.size() + discipline->size(),
+                           byPriority.bytes() + discipline->bytes())) {
+        if (const DatagramPtr spare = byPriority.popNewest(FrameQueue::LowPriority))
+            drop(place, *spare, false);
+        else if (discipline->size() > 0)
+            discipline->shed();
+        if (settings.byteCapacity < 0 || discipline->size() == 0)
+            return;
+    }
 }
 
 // A terminal keeps the line for as long as its grant lasts.

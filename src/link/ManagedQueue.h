@@ -37,6 +37,7 @@ class ManagedQueue {
     };
 
     void addTerminal();
+    void shedExcess(std::size_t place);
     static Departure next(Terminal& terminal, Time now);
     void drop(std::size_t terminal, Datagram& frame, bool isFiltered);
 

@@ -14,6 +14,13 @@ struct Waiting {
     Time arrivedAt;
 };
 
+/// What thresholds are compared with: packets, or in a queue that counts bytes, full-sized ones.
+inline double fillOf(std::size_t packets, std::int64_t bytes, bool countsBytes)
+{
+    return countsBytes ? static_cast<double>(bytes) / Segment::MTU_BYTES
+                       : static_cast<double>(packets);
+}
+
 /// Orders the packets of a queue, and may drop or mark them as they come or go. LeanPpp.ned lists
 /// the kinds.
 class QueueDiscipline {
@@ -31,6 +38,7 @@ class QueueDiscipline {
     /// Drops at least one packet, since the last enqueue() has passed the queue's capacity.
     virtual void shed() = 0;
     virtual std::size_t size() const = 0;
+    virtual std::int64_t bytes() const = 0;
 
     /// RFC 3168 §5. Returns false if the packet cannot carry a mark.
     static bool mark(Datagram& frame)
@@ -39,7 +47,11 @@ class QueueDiscipline {
         return frame.segment.isMarked;
     }
 
+    bool countsBytes = false;
+
   protected:
+    double fill() const { return fillOf(size(), bytes(), countsBytes); }
+
     Discard discard;
 };
 
@@ -86,6 +98,7 @@ class SingleLine : public QueueDiscipline {
     Waiting dequeue(Time /*now*/) override { return line.popOldest(); }
     void shed() override { discard(line.popNewest()); }
     std::size_t size() const override { return line.size(); }
+    std::int64_t bytes() const override { return line.bytes(); }
 
   protected:
     PacketLine line;

@@ -18,7 +18,7 @@ Red::Red(const Parameters& parameters)
 void Red::enqueue(DatagramPtr frame, Time now)
 {
     if (size() > 0) {
-        average += weight * (static_cast<double>(size()) - average);
+        average += weight * (fill() - average);
     }
     else {
         average *= std::pow(1 - weight, (now - idleSince).seconds() / packetTime);

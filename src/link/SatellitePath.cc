@@ -41,7 +41,7 @@ bool SatellitePath::follow(Schedule *changes)
 Time SatellitePath::join(const Hops& channels)
 {
     hops = channels;
-    roundTrip = 2 * (hops.up + hops.down);
+    roundTrip = 2 * (hops.up + hops.down) + Time::fromSeconds(parameters.number("extraRoundTrip"));
     if (coding)
         coding->join(weather, roundTrip);
     if (schedule != nullptr && schedule->variesRtt())

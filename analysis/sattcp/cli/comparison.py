@@ -1,7 +1,6 @@
 """The commands for a link of the user's own."""
 
 import shlex
-import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,9 +11,8 @@ from sattcp.campaign import answers
 from sattcp.campaign.effort import Effort
 from sattcp.cli import options, printing, types
 from sattcp.cli.traces import trace_command
-from sattcp.errors import SattcpError, SattcpWarning
+from sattcp.errors import SattcpError
 from sattcp.model import flags, studies, sweeps
-from sattcp.model.options import linux_hint
 from sattcp.model.own_models import OwnModels
 from sattcp.model.question import Question
 from sattcp.toolchain import installation
@@ -92,7 +90,6 @@ def compare(
     """
     own = OwnModels.load(given.pop("law"), given.pop("ned"), given.pop("library"))
     question = Question.of(names, given, [sweeps.parse(text) for text in swept], own)
-    _warn_of_overruled(question, given)
     command = shlex.join(["sattcp", "compare", *click.get_current_context().meta["arguments"]])
     if export:
         if any(
@@ -111,22 +108,9 @@ def compare(
         _print(answer, shown, as_csv)
         if plot or report:
             _draw(_as_results(answer), plot, report, command)
-    linux = linux_hint(point.sender for point in question.points)
-    for hint in filter(None, [linux, question.rate_hint()]):
-        click.echo(hint, err=True)
     if results:
         made = answer.outcome
         click.echo(f"{made.ran} run, {made.reused} reused, in {results / name}", err=True)
-
-
-def _warn_of_overruled(question: Question, given: dict[str, Any]) -> None:
-    keys = [flags.parse_setting(text)[0] for text in given["settings"]]
-    texts = [f"--set {key} is given twice; the last counts" for key in keys if keys.count(key) > 1]
-    for sweep in question.sweeps:
-        if given.get(sweep.name) or f"**.{sweep.name}" in keys:
-            texts.append(f"{sweep.name} is both given and swept; the sweep counts")
-    for text in dict.fromkeys(texts):
-        warnings.warn(text, SattcpWarning, stacklevel=2)
 
 
 def _export(question: Question, file: Path, name: str, seeds: int, command: str) -> None:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from sattcp.model import rain
+from sattcp.model import amounts, rain
 from sattcp.model.link_settings import Values, as_entries, ini_string
 
 if TYPE_CHECKING:
@@ -12,10 +12,10 @@ if TYPE_CHECKING:
 def of(scenario: "Scenario") -> dict[str, str]:
     up_frames = scenario.frames if scenario.up_frames is None else scenario.up_frames
     values: Values = {
-        "*.satellite.downlink.frameDuration": (scenario.frames, "s"),
-        "*.satellite.uplink.frameDuration": (up_frames, "s"),
+        "*.downlinkFrame": (scenario.frames, "s"),
+        "*.uplinkFrame": (up_frames, "s"),
         "*.satellite.downlink.frameErrorRate": (scenario.frame_loss, ""),
-        "*.satellite.*.jitter": (scenario.jitter, "s"),
+        "*.jitter": (scenario.jitter, "s"),
         "*.satellite.downlink.reorderShare": (scenario.reorder, ""),
         "*.satellite.downlink.reorderDelay": (scenario.reorder_delay, "s"),
         "*.satellite.*.clearSkySnr": (scenario.snr, ""),
@@ -24,17 +24,27 @@ def of(scenario: "Scenario") -> dict[str, str]:
         "*.policerRate": (scenario.policer, "bps"),
         "*.policerBucket": (scenario.bucket, "B"),
     }
-    words = {"*.returnAccess": scenario.grants, "*.queueDiscipline": scenario.queue}
+    words = {
+        "*.returnAccess": scenario.grants,
+        "*.queueDiscipline": scenario.queue,
+        "*.uplinkDiscipline": scenario.up_queue,
+    }
     entries = {key: ini_string(word) for key, word in words.items() if word}
-    return as_entries(values | _of_buffer(scenario.buffer) | _of_rain(scenario)) | entries
+    return as_entries(values | _of_buffers(scenario) | _of_rain(scenario)) | entries
 
 
-def _of_buffer(size: int | str | None) -> Values:
-    if not isinstance(size, str):
-        return {"*.gatewayBuffer": (size, "")}
+def _of_buffers(scenario: "Scenario") -> Values:
+    packets = ["*.gatewayBuffer", *(["*.householdBuffer"] if scenario.cap else [])]
+    down = _of_buffer(scenario.buffer, packets, "*.buffer")
+    return down | _of_buffer(scenario.up_buffer, ["*.uplinkBuffer"], "*.uplinkBuffer")
+
+
+def _of_buffer(size: int | str | None, in_packets: list[str], stem: str) -> Values:
+    if not isinstance(size, str) or size == amounts.NO_LIMIT:
+        return dict.fromkeys(in_packets, (-1 if size == amounts.NO_LIMIT else size, ""))
     if size.endswith("bdp"):
-        return {"*.bufferProducts": (size.removesuffix("bdp"), "")}
-    return {"*.bufferTime": (size, "")}
+        return {stem + "Products": (size.removesuffix("bdp"), "")}
+    return {stem + "Time": (size, "")}
 
 
 def _of_rain(scenario: "Scenario") -> Values:

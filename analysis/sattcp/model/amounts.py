@@ -8,6 +8,8 @@ from typing import Any
 
 from sattcp.model import units
 
+NO_LIMIT = "none"  # of a queue
+
 
 @dataclass(frozen=True)
 class Amount:
@@ -56,6 +58,8 @@ class _QueueSize(Amount):
     """Packets, or else text: a time such as "100ms", or a multiple of the path such as "0.5bdp"."""
 
     def read(self, given: object) -> Any:
+        if str(given).strip().lower() == NO_LIMIT:
+            return NO_LIMIT
         if products := re.fullmatch(r"(.*?)\s*[x×*]?\s*bdps?\s*", str(given), re.I):
             return f"{_PRODUCTS.read(products[1].strip() or '1'):.12g}bdp"
         if re.search(r"\d\s*([mµμu]?s|min|milli)", str(given), re.I):
@@ -66,6 +70,7 @@ class _QueueSize(Amount):
 RATE = Amount("rate", units.rate, ("1 kbit/s", "100 Gbit/s"), "bps")
 RTT = _time("1 ms", "30 s")
 DURATION = _time("1 ms", "500 h")
+LONGEST_SECONDS = 500 * 3600.0
 DELAY = _time("0 s", "500 h")
 SAMPLE_INTERVAL = _time("1 ms", "1 h")
 TASK_TIME = _time("1 min", "10000 h")

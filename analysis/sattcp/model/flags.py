@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from sattcp.errors import SattcpError, unknown
-from sattcp.model import amounts, neighbours, rain, studies, trace
+from sattcp.model import amounts, neighbours, options, rain, studies, trace
 from sattcp.model.amounts import Amount
 from sattcp.model.neighbours import Rival
 from sattcp.toolchain.language import ini
@@ -46,10 +46,16 @@ def parse_setting(text: str) -> tuple[str, str]:
 
 
 SETTING = Amount("key=value", parse_setting)
+_DISCIPLINE = amounts.one_of("fifo", "drop-front", "red", "codel", "fq-codel", "pie")
 FLAGS = {
     "preset": Flag(
         Amount("name", _preset),
         "Start from this link, such as geo, meo, leo or thesis. `sattcp list` names them.",
+    ),
+    "hosts": Flag(
+        amounts.one_of(*options.HOSTS),
+        "What every TCP behaves as: Linux 6.12 as it ships, the same with large socket buffers, "
+        "or each variant's paper or RFC.  [default: linux]",
     ),
     "down": Flag(amounts.RATE, "The downlink's rate.  [default: 8Mbps]"),
     "up": Flag(amounts.RATE, "The uplink's rate.  [default: an eighth of --down]"),
@@ -59,7 +65,7 @@ FLAGS = {
     "up_per": Flag(amounts.PROBABILITY, "Packet error rate, on the uplink."),
     "burst": Flag(amounts.BURST, "The downlink's errors come in bursts of this mean length."),
     "outage": Flag(amounts.DELAY, "Lose everything for this long..."),
-    "every": Flag(amounts.DURATION, "...at this interval."),
+    "every": Flag(amounts.DURATION, "...at this interval, from a moment that each seed draws."),
     "trace": Flag(
         Amount("file", _trace),
         "Replay a measured link: Mahimahi, ping, iperf3 or a table. See `sattcp trace --help`. "
@@ -87,24 +93,25 @@ FLAGS = {
     ),
     "buffer": Flag(
         amounts.QUEUE_SIZE,
-        "The bottleneck queue: packets, a time such as 100ms, or bandwidth-delay products such as "
-        "0.5bdp.  [default: 1bdp]",
+        "The bottleneck queue: packets, a time such as 100ms, bandwidth-delay products such as "
+        "0.5bdp, or none for no limit.  [default: 1bdp]",
     ),
-    "queue": Flag(
-        amounts.one_of("fifo", "drop-front", "red", "codel", "fq-codel", "pie"),
-        "Its discipline.  [default: fifo]",
-    ),
+    "queue": Flag(_DISCIPLINE, "Its discipline.  [default: fifo]"),
     "policer": Flag(amounts.RATE, "Drop what comes to the gateway faster than this."),
     "bucket": Flag(amounts.BUCKET, "The policer's burst.  [default: 100 ms, at least 15kB]"),
-    "up_buffer": Flag(amounts.BUFFER, "The uplink's queue.  [default: no limit]"),
-    "window": Flag(amounts.WINDOW, "The receive window.  [default: 1 GiB]"),
+    "up_buffer": Flag(amounts.QUEUE_SIZE, "The uplink's queue, as --buffer.  [default: 1bdp]"),
+    "up_queue": Flag(_DISCIPLINE, "Its discipline.  [default: fifo]"),
+    "window": Flag(amounts.WINDOW, "The receive window at the ends.  [default: the hosts' own]"),
     "delayed_ack": Flag(amounts.SWITCH, "[default: on]"),
     "pep": Flag(
         Amount("variant", neighbours.gateway),
         "Split each connection at the gateway, and run this over the satellite: none, hybla, "
         "cubic+rack. With +terminal the terminal splits too, which saves the handshake.",
     ),
-    "size": Flag(amounts.FILE_SIZE, "Each flow's download.  [default: 50MB]"),
+    "size": Flag(
+        amounts.FILE_SIZE,
+        "Each flow's download.  [default: 50MB; if the link changes, 60 s or more instead]",
+    ),
     "duration": Flag(
         amounts.DURATION,
         "Send without end for this long instead. Other loads last this long.  [for them: 120s]",
@@ -113,7 +120,7 @@ FLAGS = {
         amounts.COUNT, "Download it again this often, over new connections, and time the last."
     ),
     "flows": Flag(amounts.COUNT, "Downloads.  [default: 1, or 0 beside other loads]"),
-    "uploads": Flag(amounts.COUNT, "Endless uploads beside them."),
+    "uploads": Flag(amounts.COUNT, "Endless uploads beside them, by the same variant."),
     "against": Flag(
         Amount("rival", neighbours.rivals),
         "An endless competitor, as cubic or cubic+rack:count=2:rtt=50ms:start=10s. Repeatable.",

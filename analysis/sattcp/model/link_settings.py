@@ -5,13 +5,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from sattcp.model import presets
+from sattcp.model.presets import SCHEDULE
+
 if TYPE_CHECKING:
     from sattcp.model.scenario import Scenario
 
-_SCHEDULE = "*.satellite.schedule."
-TRACE_KEY = _SCHEDULE + "trace"
-_THESIS_TERRESTRIAL_RATE = 10e6
-_TERRESTRIAL_DELAY = 0.01
+TRACE_KEY = SCHEDULE + "trace"
+_TRACED_RATES = {"down_mbps": ("*.downlinkRate", "Mbps"), "up_mbps": ("*.uplinkRate", "Mbps")}
 
 # By ini key: a value, or None for none, and its unit.
 Values = dict[str, tuple[object, str]]
@@ -36,56 +37,83 @@ def of(scenario: "Scenario", trace_file: Path) -> dict[str, str]:
         "*.packetErrorRate": (scenario.per, ""),
         "*.satellite.uplink.packetErrorRate": (scenario.up_per, ""),
         "*.burstLength": (scenario.burst if scenario.per else None, ""),
-        "*.uplinkBuffer": (scenario.up_buffer, ""),
-        "**.tcp.advertisedWindow": (scenario.window, ""),
+        "*.server[*].tcp.advertisedWindow": (scenario.window, ""),
+        "*.client[*].tcp.advertisedWindow": (scenario.window, ""),
         "**.tcp.delayedAcksEnabled": (scenario.delayed_ack, ""),
-        _SCHEDULE + "changeInterval": (scenario.every, "s"),
-        _SCHEDULE + "outageAtChange": (scenario.outage, "s"),
     }
-    entries = as_entries(values | _over_preset(scenario) | _of_trace(scenario))
+    entries = as_entries(
+        values | _of_trace(scenario) | _over_preset(scenario) | _of_outages(scenario)
+    )
+    if scenario.hosts:
+        entries["*.hosts"] = ini_string(scenario.hosts)
     if scenario.trace:
         entries[TRACE_KEY] = ini_string(str(trace_file))
-    if scenario.every:  # as the [Config changing] has it
-        entries[_SCHEDULE + "rng-0"] = "3"
-    if scenario.every or scenario.has_loads:
+    has_intervals = bool(_of_outages(scenario))
+    if has_intervals:  # as the [Config changing] has it
+        entries[SCHEDULE + "rng-0"] = "3"
+    if has_intervals or scenario.has_loads:
         entries["num-rngs"] = "5" if scenario.has_loads else "4"
     return entries
 
 
-def _over_preset(scenario: "Scenario") -> Values:
-    """What a flag gives is steady, and the preset's terrestrial link gives way to it."""
-    if not scenario.preset:
+def _of_outages(scenario: "Scenario") -> Values:
+    """Each seed draws their phase. Beside a preset's changes, they have a clock of their own."""
+    has_changes = presets.has_changes(scenario.preset)
+    if not scenario.every or (has_changes and not scenario.outage):
         return {}
-    given = {"DownlinkRate": scenario.down, "UplinkRate": scenario.up, "Rtt": scenario.rtt}
-    values: Values = {
-        f"{_SCHEDULE}next{name}": ("nan ", "s" if name == "Rtt" else "bps")
-        for name, value in given.items()
-        if value
+    names = ("changeInterval", "firstChange", "outageAtChange")
+    if has_changes:
+        names = ("outageInterval", "firstOutage", "outageLength")
+    phase = (f"uniform(1us, {scenario.every}s)", "")
+    given = [(scenario.every, "s"), phase, (scenario.outage, "s")]
+    return {SCHEDULE + name: value for name, value in zip(names, given, strict=True)}
+
+
+def _over_preset(scenario: "Scenario") -> Values:
+    """What a flag gives is steady, and a preset's terrestrial link gives way to it."""
+    own = presets.entries(scenario.preset)
+    given = {
+        "nextDownlinkRate": scenario.down,
+        "nextUplinkRate": scenario.up,
+        "nextRtt": scenario.rtt,
     }
-    peak = max(scenario.down or 0, scenario.up or 0)
-    if peak > _THESIS_TERRESTRIAL_RATE and scenario.preset == "thesis":
-        values["*.terrestrialRate"] = (10 * peak, "bps")
-    rtts = [rtt for rtt in (scenario.rtt, *(rival.rtt for rival in scenario.against)) if rtt]
-    # The own RTT of `starlink` may be shorter still, and the network's default heeds both.
-    if rtts and min(rtts) / 4 < _TERRESTRIAL_DELAY and scenario.preset != "starlink":
-        values["*.terrestrialDelay"] = (min(rtts) / 4, "s")
+    values: Values = {
+        SCHEDULE + name: ("nan ", "s" if name == "nextRtt" else "bps")
+        for name, value in given.items()
+        if value and SCHEDULE + name in own
+    }
+    peak = max(scenario.down or 0, scenario.up or 0, _traced_peak(scenario) or 0)
+    if peak > (presets.number(scenario.preset, "*.terrestrialRate", "bps") or peak):
+        values["*.terrestrialRate"] = ("default", "")
+    rtt = scenario.rtt or _least_traced_rtt(scenario)
+    if rtt and rtt / 4 < (presets.number(scenario.preset, "*.terrestrialDelay", "s") or 0):
+        values["*.terrestrialDelay"] = ("default", "")
     return values
+
+
+def _traced_peak(scenario: "Scenario") -> float | None:
+    extremes = scenario.trace.extremes if scenario.trace else {}
+    return max(
+        (1e6 * extremes[name][1] for name in _TRACED_RATES if name in extremes), default=None
+    )
+
+
+def _least_traced_rtt(scenario: "Scenario") -> float | None:
+    extremes = scenario.trace.extremes if scenario.trace else {}
+    return extremes["rtt_ms"][0] / 1000 if "rtt_ms" in extremes else None
 
 
 def _of_trace(scenario: "Scenario") -> Values:
     """The means size the buffer, and the extremes the terrestrial links."""
     if not (trace := scenario.trace):
         return {}
-    values: Values = {_SCHEDULE + "firstChange": (0, "s")}
-    rates = {"down_mbps": "*.downlinkRate", "up_mbps": "*.uplinkRate"}
-    values |= {
-        key: (trace.mean(name), "Mbps") for name, key in rates.items() if name in trace.columns
+    means = {**_TRACED_RATES, "rtt_ms": ("*.rtt", "ms")}
+    return {
+        **{
+            key: (trace.mean(name), unit)
+            for name, (key, unit) in means.items()
+            if name in trace.columns
+        },
+        "*.highestRate": (_traced_peak(scenario), "bps"),
+        "*.leastRtt": (_least_traced_rtt(scenario), "s"),
     }
-    if peaks := [1e6 * trace.extremes[name][1] for name in rates if name in trace.columns]:
-        ample = (10 * max(*peaks, scenario.down or 0, scenario.up or 0), "bps")
-        values |= {"*.terrestrialRate": ample, "*.clientRate": ample}
-    if "rtt_ms" in trace.columns:
-        rivals = (rival.rtt / 4 for rival in scenario.against if rival.rtt)
-        delay = min(_TERRESTRIAL_DELAY, trace.extremes["rtt_ms"][0] / 4000, *rivals)
-        values |= {"*.rtt": (trace.mean("rtt_ms"), "ms"), "*.terrestrialDelay": (delay, "s")}
-    return values

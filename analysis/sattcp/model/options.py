@@ -1,12 +1,14 @@
 """A sender: a variant with the options that a plus sign adds to it, as in cubic+rack."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from sattcp.errors import SattcpError, unknown
 from sattcp.model import variants
 
+HOSTS = ("linux", "tuned", "rfc")
 _ANY_TCP = "**.tcp."
+_HOSTS_KEY = _ANY_TCP + "hosts"
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,9 @@ class Option:
 
 
 OPTIONS = {
-    "linux": Option("As in Linux 6.12, at both ends", "**.tcp.likeLinux"),
+    "linux": Option("On Linux 6.12 as it ships, whatever --hosts says", _HOSTS_KEY, '"linux"'),
+    "tuned": Option("On Linux 6.12 with large socket buffers", _HOSTS_KEY, '"tuned"'),
+    "rfc": Option("As its paper or RFC has it", _HOSTS_KEY, '"rfc"'),
     "hystart": Option("HyStart++, RFC 9406", "**.tcp.useHyStart"),
     "search": Option("SEARCH ends slow start", "**.tcp.useSearch"),
     "resume": Option("Careful Resume, for --reconnects", "**.tcp.useCarefulResume"),
@@ -54,10 +58,11 @@ OPTIONS = {
     "fec": Option("The Reed-Solomon code (255, 223)", "*.satellite.*.fecCodeRate", "223 / 255"),
     "adaptive-fec": Option("A code that follows the errors", "*.satellite.*.fecAdaptive"),
 }
-_RIVALS = ({"rack", "fack"}, {"iw10", "thesis-start"}, {"hystart", "search"})
+_RIVALS = ({"rack", "fack"}, {"iw10", "thesis-start"}, {"hystart", "search"}, set(HOSTS))
+_PART_OF_LINUX = ("rack", "prr", "dsack", "iw10")
 _NEED_SACK = {"rack", "fack", "dsack"}
 _NEED_SLOW_START = {"search", "resume"}
-_AT_THE_RECEIVER_TOO = {"quick-acks", "linux", "dsack", "ecn", "resume", "fast-open"}
+_AT_THE_RECEIVER_TOO = {"quick-acks", "dsack", "ecn", "resume", "fast-open"}
 
 
 def normalized(text: str) -> str:
@@ -73,9 +78,9 @@ def normalized(text: str) -> str:
             raise SattcpError(f"{option} changes how losses are found, and {name} has its own way")
         if option in _NEED_SLOW_START and not variants.variant(name).has_slow_start:
             raise SattcpError(f"{option} changes slow start, which {name} does not use")
-    for pair in _RIVALS:
-        if pair <= set(added):
-            raise SattcpError(f"{' and '.join(sorted(pair))} do the same job: choose one")
+    for rivals in _RIVALS:
+        if len(both := rivals & set(added)) > 1:
+            raise SattcpError(f"{' and '.join(sorted(both))} do the same job: choose one")
     return "+".join([name, *dict.fromkeys(added)])
 
 
@@ -90,13 +95,13 @@ def of_tcp_alone(text: str) -> str:
     return sender
 
 
-def linux_hint(senders: Iterable[str]) -> str | None:
-    """For those who name a variant that Linux has, and may take it for what is deployed."""
-    parts = [sender.split("+") for sender in senders]
-    bare = [name for name, *_ in parts if variants.variant(name).is_in_linux]
-    if not bare or any("linux" in added for _, *added in parts):
-        return None
-    return f"sattcp: hint: {bare[0]} follows its paper or RFC; {bare[0]}+linux is as Linux runs it"
+def hosts_of(sender: str) -> str | None:
+    """Those that it names itself."""
+    return next((option for option in sender.split("+")[1:] if option in HOSTS), None)
+
+
+def part_of_linux(sender: str) -> list[str]:
+    return [option for option in sender.split("+")[1:] if option in _PART_OF_LINUX]
 
 
 def settings(text: str) -> dict[str, str]:

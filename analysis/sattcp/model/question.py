@@ -1,6 +1,5 @@
 """Variants, a scenario and sweeps, and the study that answers them."""
 
-import functools
 import itertools
 import math
 import re
@@ -10,9 +9,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sattcp import project
 from sattcp.errors import SattcpError, SattcpWarning
-from sattcp.model import flags, link_settings, options, studies, sweeps, traffic_settings, variants
+from sattcp.model import (
+    flags,
+    idle_flags,
+    layers,
+    link_settings,
+    options,
+    presets,
+    run_length,
+    studies,
+    sweeps,
+    traffic_settings,
+)
 from sattcp.model.own_models import OwnModels
 from sattcp.model.scenario import Scenario
 from sattcp.model.studies import Study
@@ -20,19 +29,17 @@ from sattcp.model.sweeps import Sweep
 from sattcp.toolchain import runs
 from sattcp.toolchain.language import ini, ned
 
-_PRESETS = project.INI / "compare.ini"
-
 
 class Point(NamedTuple):
     sender: str
     labels: dict[str, str | float]  # by the name of a sweep, or any words that tell it apart
     scenario: Scenario
-    parameters: dict[str, str]  # the entries of the swept parameters
+    swept: dict[str, str]  # the entries of the sweeps, which win over all others
 
     def entries(self) -> Mapping[str, str]:
         """In the order in which they apply."""
-        setup = self.scenario.setup(traffic_settings.of_tested(self.scenario, self.sender))
-        return setup.with_overrides(self.parameters).overrides
+        own = traffic_settings.of_tested(self.scenario, self.sender)
+        return self.scenario.setup(own, swept=self.swept).overrides
 
 
 @dataclass(frozen=True)
@@ -57,22 +64,32 @@ class Question:
         if (count := len(chosen) * math.prod(len(s.steps) for s in swept)) > sweeps.MOST_POINTS:
             raise SattcpError(f"this makes {count:,} points; the limit is {sweeps.MOST_POINTS:,}")
         fixed = {name: flags.read(name, value) for name, value in given.items()}
+        parameters = {key.rpartition(".")[2] for key in fixed.get("settings", ())}
+        parameters |= {sweep.name for sweep in swept if not sweep.is_flag}
+        scenarios = _scenarios(fixed, swept)
+        if duration := run_length.default_duration(scenarios.values(), parameters):
+            scenarios = _scenarios(fixed | {"duration": duration}, swept)
         points: list[Point] = []
-        for labels in itertools.product(*(sweep.steps for sweep in swept)):
-            steps = list(zip(swept, labels, strict=True))
-            scenario = Scenario(**fixed | {s.name: s.steps[at] for s, at in steps if s.is_flag})
+        for labels, scenario in scenarios.items():
             entries: dict[str, str] = {}
-            for sweep, label in steps:
-                entries |= {} if sweep.is_flag else _entries(scenario, sweep, sweep.steps[label])
-            named = {sweep.name: label for sweep, label in steps}
+            for sweep, label in zip(swept, labels, strict=True):
+                entries |= _entries(scenario, sweep, sweep.steps[label])
+            named = {sweep.name: label for sweep, label in zip(swept, labels, strict=True)}
             points += (Point(sender, named, scenario, entries) for sender in chosen)
+        causes = [*idle_flags.given_twice(given, [sweep.name for sweep in swept if sweep.is_flag])]
+        for point in (points[0], points[-1]):
+            named = [name for name in fixed if name not in point.labels]
+            causes += idle_flags.overruled(point.scenario, named, point.swept)
+        causes += idle_flags.everywhere(scenarios.values(), chosen, parameters)
+        for cause in dict.fromkeys(causes):
+            warnings.warn(cause, SattcpWarning, stacklevel=2)
         return cls(points, swept, own or OwnModels())
 
     def as_study(self, name: str, file: Path, seeds: int, command: str = "") -> Study:
         """With the texts of its ini file, which needs no other, and of the traces beside it."""
         # OMNeT++ takes some options only in [General].
         shared = {k: v for k, v in self.points[0].scenario.settings.items() if "." not in k}
-        common = _flattened("General")
+        common = presets.entries(None)
         tcp = {runs.TCP_TYPE_KEY: f'"{self.own.tcp_type}"'} if self.own.tcp_type else {}
         sections = {"General": common | {"repeat": str(seeds)} | tcp | shared}
         trace_names: dict[int, str] = {}  # by id(), as a long trace is slow to write out
@@ -80,7 +97,7 @@ class Question:
         for index, point in enumerate(self.points):
             entries = self._heading(name, point) | dict(point.entries())
             if preset := point.scenario.preset:
-                own = {k: v for k, v in _flattened(preset).items() if v != common.get(k)}
+                own = {k: v for k, v in presets.entries(preset).items() if v != common.get(k)}
                 sections[_preset_config(name, preset)] = _without(shared, own)
             if trace := point.scenario.trace:
                 if id(trace) not in trace_names:
@@ -93,20 +110,6 @@ class Question:
         files[file.name] = "\n".join([studies.heading(command), *texts])
         parts = tuple(filter(studies.point_of, sections))
         return Study(name, command, file, "", self.own.ned, self.own.libraries, parts, files)
-
-    def rate_hint(self) -> str | None:
-        """For several downloads that each take the link's whole rate, and never back off."""
-        for point in self.points:
-            names = (each.partition("+")[0] for each in (point.sender, point.scenario.pep) if each)
-            name = next((each for each in names if variants.variant(each).is_uncontrolled), None)
-            count = len(traffic_settings.Layout.of(point.scenario).tested["download"])
-            own_share = ("agreedRate", "superWindow")
-            if name and count > 1 and not any(key.endswith(own_share) for key in point.entries()):
-                return (
-                    f"sattcp: hint: {name} has no congestion control, and all {count} flows "
-                    "take the link's whole rate; --set '**.agreedRate=...' gives each its share"
-                )
-        return None
 
     def _heading(self, name: str, point: Point) -> dict[str, str]:
         """Each condition is an iteration variable with one value, so that the results name it."""
@@ -136,16 +139,6 @@ def _variable(name: str) -> str:
     return re.sub("_(.)", lambda match: match[1].upper(), name)
 
 
-@functools.cache
-def _flattened(preset: str) -> dict[str, str]:
-    """Its entries, with those of all that it extends."""
-    entries: dict[str, str] = {}
-    for key, value, _ in ini.entries_of(_PRESETS, preset):
-        if key not in ("description", "extends"):
-            entries.setdefault(key, value)
-    return entries
-
-
 def _without(keys: Container[str], entries: Mapping[str, str]) -> dict[str, str]:
     return {key: value for key, value in entries.items() if key not in keys}
 
@@ -160,10 +153,26 @@ def _each_once(swept: Sequence[Sweep]) -> list[Sweep]:
     return list(by_name.values())
 
 
+def _scenarios(
+    fixed: Mapping[str, Any], swept: Sequence[Sweep]
+) -> dict[tuple[str | float, ...], Scenario]:
+    """By the labels of their sweeps."""
+    scenarios = {}
+    for labels in itertools.product(*(sweep.steps for sweep in swept)):
+        steps = zip(swept, labels, strict=True)
+        scenarios[labels] = Scenario(
+            **{**fixed, **{s.name: s.steps[at] for s, at in steps if s.is_flag}}
+        )
+    return scenarios
+
+
 def _entries(scenario: Scenario, sweep: Sweep, value: object) -> dict[str, str]:
     """A parameter of TCP reaches the variant under test and the gateway, but no rival."""
+    if sweep.is_flag:  # its entries are among the flags', so they need only overrule --set
+        own = scenario.entries_of_flag(sweep.name) if scenario.settings else {}
+        return {k: v for k, v in own.items() if layers.overruled({k: v}, scenario.settings)}
     text = f'"{value}"' if isinstance(value, str) else flags.ini_text(value) + sweep.unit
-    if not (scenario.against and ned.is_parameter_of_tcp(sweep.name)):
+    if not (traffic_settings.rivals(scenario) and ned.is_parameter_of_tcp(sweep.name)):
         return {f"**.{sweep.name}": text}
     hosts = [*traffic_settings.Layout.of(scenario).hosts_of_tested(), "*.*Leg"]
     return {f"*.{host}.tcp.{sweep.name}": text for host in hosts}

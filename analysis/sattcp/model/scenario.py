@@ -1,14 +1,22 @@
 """The link and the traffic that a user describes."""
 
+import copy
 import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from sattcp import project
 from sattcp.errors import SattcpError, unknown
-from sattcp.model import access_settings, flags, link_settings, traffic_settings
+from sattcp.model import (
+    access_settings,
+    amounts,
+    flags,
+    layers,
+    link_settings,
+    presets,
+    traffic_settings,
+)
 from sattcp.model.flags import parse_setting
 from sattcp.model.neighbours import Rival
 from sattcp.model.trace import Trace
@@ -62,7 +70,7 @@ class Scenario:
     every: float | None
     trace: Trace | None
     uploads: int | None
-    up_buffer: int | None
+    up_buffer: int | str | None
     against: tuple[Rival, ...]
     web: int | None
     page_size: int | None
@@ -91,6 +99,8 @@ class Scenario:
     queue: str | None
     policer: float | None
     bucket: int | None
+    hosts: str | None
+    up_queue: str | None
 
     def __init__(self, *positional: Any, **given: Any) -> None:
         names = [each.name for each in dataclasses.fields(self)]
@@ -113,6 +123,11 @@ class Scenario:
         """Other than downloads and pings."""
         return bool(self.web or self.video or self.short_flows)
 
+    @property
+    def usual_hosts(self) -> str:
+        """Of every variant that does not name its own."""
+        return self.hosts or presets.hosts(self.preset)
+
     def _check_link(self) -> None:
         if self.burst and self.per is None:
             raise SattcpError("--burst needs --per, the share of packets that the bursts take")
@@ -120,10 +135,16 @@ class Scenario:
             raise SattcpError("--per is too high for bursts this short: they would have no gaps")
         if self.outage and not (self.every and self.outage < self.every):
             raise SattcpError("--outage needs a longer --every, the time from one to the next")
-        if self.constant_grant is not None and not (self.grants or self.preset == "geo-dvb"):
+        if self.constant_grant is not None and not (self.grants or presets.has_grants(self.preset)):
             raise SattcpError("--constant-grant needs --grants")
-        if self.trace and self.every:
-            raise SattcpError("give --trace or --every, not both")
+        if self.every and self.outage is None and presets.has_changes(self.preset):
+            raise SattcpError(
+                f"--every needs --outage here. To retime the changes of {self.preset}, "
+                "--set changeInterval=..."
+            )
+        for size, queue in (("buffer", "queue"), ("up_buffer", "up_queue")):
+            if (getattr(self, size), getattr(self, queue)) == (amounts.NO_LIMIT, "red"):
+                raise SattcpError(f"RED needs a limit, so {flags.dashed(size)} cannot be none")
         for column, flag in _TRACE_FLAGS.items():
             if self.trace and column in self.trace.columns and getattr(self, flag) is not None:
                 raise SattcpError(f"the trace has {column}, so leave out {flags.dashed(flag)}")
@@ -149,12 +170,27 @@ class Scenario:
         if self.trace:
             (folder / TRACE_FILE).write_text(self.trace.as_csv())
 
-    def setup(self, options: Mapping[str, str] | None = None, folder: Path | None = None) -> Setup:
-        """`options` are a variant's settings, and only `settings` win over them.
-
-        `folder` is that of write_trace().
-        """
+    def flag_entries(self, folder: Path | None = None) -> dict[str, str]:
+        """The ini entries of its flags. `folder` is that of write_trace()."""
         link = link_settings.of(self, (folder or Path()) / TRACE_FILE)
-        entries = traffic_settings.of(self) | link | access_settings.of(self)
-        setup = Setup(project.INI / "compare.ini", self.preset or "General", entries)
-        return setup.with_overrides(options or {}).with_overrides(self.settings)
+        return traffic_settings.of(self) | link | access_settings.of(self)
+
+    def entries_of_flag(self, name: str) -> dict[str, str]:
+        """Those that it would not have without this flag."""
+        without = copy.copy(self)
+        object.__setattr__(without, name, flags.read(name, None))
+        others = without.flag_entries()
+        return {k: value for k, value in self.flag_entries().items() if others.get(k) != value}
+
+    def setup(
+        self,
+        options: Mapping[str, str] | None = None,
+        folder: Path | None = None,
+        swept: Mapping[str, str] | None = None,
+    ) -> Setup:
+        """The preset, then the flags, a variant's `options`, the settings, and what is `swept`."""
+        entries = self.flag_entries(folder)
+        for layer in (options, self.settings, swept):
+            entries = layers.over(layer or {}, entries)
+        entries |= layers.resets(entries, presets.entries(self.preset))
+        return Setup(presets.FILE, self.preset or presets.NONE, entries)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from sattcp.model import neighbours, options
+from sattcp.model import neighbours, options, variants
 from sattcp.model.link_settings import Values, as_entries
 from sattcp.toolchain.embedded import modules
 from sattcp.toolchain.language import values as ned_values
@@ -44,7 +44,7 @@ class Layout:
             "ping": int(bool(scenario.ping)),
         }
         counts = [homes * count for count in each.values()]
-        counts += [*(rival.count for rival in scenario.against), homes * (scenario.uploads or 0)]
+        counts += [*(rival.count for rival in rivals(scenario)), homes * (scenario.uploads or 0)]
         ranges = [range(*ends) for ends in itertools.pairwise([0, *itertools.accumulate(counts)])]
         return cls(dict(zip(each, ranges, strict=False)), ranges[len(each) : -1], ranges[-1])
 
@@ -77,6 +77,12 @@ def _default(client: str, parameter: str) -> float:
 
 def duration(scenario: "Scenario") -> float | None:
     return scenario.duration or (_LOAD_SECONDS if scenario.has_loads else None)
+
+
+def rivals(scenario: "Scenario") -> list[neighbours.Rival]:
+    """Those that start before a run of fixed length has ended."""
+    end = None if scenario.size else duration(scenario)
+    return [rival for rival in scenario.against if end is None or rival.start < end]
 
 
 def of(scenario: "Scenario") -> dict[str, str]:
@@ -141,11 +147,11 @@ def _of_rivals(scenario: "Scenario", layout: Layout) -> dict[str, str]:
     if not layout.rivals:
         return {}
     entries = {"*.rivals": str(sum(map(len, layout.rivals)))}
-    rtts = [rival.rtt or 0 for rival in scenario.against for _ in range(rival.count)]
+    rtts = [rival.rtt or 0 for rival in rivals(scenario) for _ in range(rival.count)]
     if any(rtts):
         entries["*.rivalRtts"] = '"' + " ".join(f"{1000 * rtt:.12g}" for rtt in rtts) + '"'
         entries["*.leastRivalRtt"] = f"{min(filter(None, rtts))}s"
-    for rival, pairs in zip(scenario.against, layout.rivals, strict=True):
+    for rival, pairs in zip(rivals(scenario), layout.rivals, strict=True):
         hosts = server, client = _hosts([pairs])
         entries[f"*.{server}.tcp.variant"] = _variant(rival.sender)
         entries |= options.settings_at(rival.sender, hosts)
@@ -165,7 +171,11 @@ def _of_gateway(scenario: "Scenario", layout: Layout) -> dict[str, str]:
         entries["*.splitTerminal"] = "true"
     if layout.tested["short"]:
         entries["*.*.*Leg.tcp.msl"] = _SHORT_MSL
-    return entries | options.settings_at(sender, [leg], [] if splits_terminal else ["client[*]"])
+    entries |= options.settings_at(sender, [leg], [] if splits_terminal else ["client[*]"])
+    if kind := options.hosts_of(sender):
+        del entries[f"*.{leg}.tcp.hosts"]
+        entries |= _of_legs(kind)
+    return entries
 
 
 def _variant(sender: str) -> str:
@@ -175,10 +185,33 @@ def _variant(sender: str) -> str:
 def of_tested(scenario: "Scenario", sender: str) -> dict[str, str]:
     layout = Layout.of(scenario)
     hosts = layout.hosts_of_tested()
-    servers = [host for host in hosts if host.startswith("server")]
-    entries = {f"*.{host}.tcp.variant": _variant(sender) for host in servers}
+    senders = [host for host in hosts if host.startswith("server")]
+    senders += [f"client{_indices(layout.uploads)}"] if layout.uploads else []
+    entries = {f"*.{host}.tcp.variant": _variant(sender) for host in senders}
+    entries |= _of_agreed_rates(scenario, layout, sender)
     if not scenario.pep:
         return entries | options.settings_at(sender, hosts)
     # The clients receive from a proxy, so how they acknowledge is its option and not the server's.
-    senders = servers + ([f"client{_indices(layout.uploads)}"] if layout.uploads else [])
-    return entries | options.settings_at(sender, senders, ["gateway.terrestrialLeg"])
+    entries |= options.settings_at(sender, senders, ["gateway.terrestrialLeg"])
+    if kind := options.hosts_of(sender):
+        entries |= {f"*.{host}.tcp.hosts": f'"{kind}"' for host in hosts}
+        entries |= {} if options.hosts_of(scenario.pep) else _of_legs(kind)
+    return entries
+
+
+def _of_legs(hosts: str) -> dict[str, str]:
+    """A real gateway has large buffers."""
+    return {"*.*.*Leg.tcp.hosts": '"rfc"' if hosts == "rfc" else '"tuned"'}
+
+
+def _of_agreed_rates(scenario: "Scenario", layout: Layout, sender: str) -> dict[str, str]:
+    """How many flows divide the link among them. A ping takes no share."""
+
+    def agrees(each: str) -> bool:
+        """Behind a gateway, it is the gateway that sends over the link."""
+        return variants.variant((scenario.pep or each).partition("+")[0]).has_agreed_rate
+
+    tested = layout.tested["ping"].start if agrees(sender) else 0
+    flows = tested + sum(rival.count for rival in rivals(scenario) if agrees(rival.sender))
+    at_home = tested // (scenario.households or 1)
+    return {"*.agreedFlows": str(flows), "*.agreedFlowsAtHome": str(at_home)} if flows else {}

@@ -13,7 +13,7 @@ class Variant:
     summary: str
     baseline: str | None
     is_model_based: bool = False
-    is_in_linux: bool = False
+    has_agreed_rate: bool = False
     is_uncontrolled: bool = False  # it has no congestion control
     has_own_repair: bool = False  # the options that detect losses do not reach it
     has_slow_start: bool = True
@@ -31,7 +31,7 @@ def all_variants() -> dict[str, Variant]:
             keys.get("summary", ""),
             keys.get("baseline"),
             "modelBased" in keys,
-            "inLinux" in keys,
+            "agreedRate" in keys,
             "uncontrolled" in keys,
             "ownRepair" in keys,
             not keys.keys() & {"modelBased", "uncontrolled", "ownStart"},

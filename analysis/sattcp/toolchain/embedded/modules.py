@@ -81,7 +81,8 @@ class Module:
             if not self._is_fixed(name):
                 self._sources[name] = source
         for name in settings.names() & kind.declarations.keys():
-            if not self._is_fixed(name) and (value := settings.find(self.path, name)):
+            value = settings.find(self.path, name)
+            if value and value != "default" and not self._is_fixed(name):
                 self._sources[name] = _Source(Assignment(value, False), Nameless(self.stream))
 
     def _source(self, name: str) -> _Source | None:
