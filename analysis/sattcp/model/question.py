@@ -20,6 +20,7 @@ from sattcp.model import (
     run_length,
     studies,
     sweeps,
+    trace_layer,
     traffic_settings,
 )
 from sattcp.model.own_models import OwnModels
@@ -92,7 +93,7 @@ class Question:
         common = presets.entries(None)
         tcp = {runs.TCP_TYPE_KEY: f'"{self.own.tcp_type}"'} if self.own.tcp_type else {}
         sections = {"General": common | {"repeat": str(seeds)} | tcp | shared}
-        trace_names: dict[int, str] = {}  # by id(), as a long trace is slow to write out
+        trace_names: dict[tuple[int, ...], str] = {}  # a long trace is slow to write out
         files = {}
         for index, point in enumerate(self.points):
             entries = self._heading(name, point) | dict(point.entries())
@@ -100,11 +101,12 @@ class Question:
                 own = {k: v for k, v in presets.entries(preset).items() if v != common.get(k)}
                 sections[_preset_config(name, preset)] = _without(shared, own)
             if trace := point.scenario.trace:
-                if id(trace) not in trace_names:
+                columns = tuple(map(id, trace.columns.values()))
+                if columns not in trace_names:
                     text = trace.as_csv()
-                    trace_names[id(trace)] = f"trace-{runs.text_digest([text])[:8]}.csv"
-                    files[trace_names[id(trace)]] = text
-                entries[link_settings.TRACE_KEY] = f'"{trace_names[id(trace)]}"'
+                    trace_names[columns] = f"trace-{runs.text_digest([text])[:8]}.csv"
+                    files[trace_names[columns]] = text
+                entries[link_settings.TRACE_KEY] = f'"{trace_names[columns]}"'
             sections[studies.point_config(name, index)] = _without(shared, entries)
         texts = (ini.section_text(config, each.items()) for config, each in sections.items())
         files[file.name] = "\n".join([studies.heading(command), *texts])
@@ -158,11 +160,13 @@ def _scenarios(
 ) -> dict[tuple[str | float, ...], Scenario]:
     """By the labels of their sweeps."""
     scenarios = {}
+    parameters = [sweep.name for sweep in swept if not sweep.is_flag]
     for labels in itertools.product(*(sweep.steps for sweep in swept)):
         steps = zip(swept, labels, strict=True)
-        scenarios[labels] = Scenario(
-            **{**fixed, **{s.name: s.steps[at] for s, at in steps if s.is_flag}}
-        )
+        given = {**fixed, **{s.name: s.steps[at] for s, at in steps if s.is_flag}}
+        if trace := flags.read("trace", given.get("trace")):
+            given["trace"] = trace_layer.under(parameters, trace)
+        scenarios[labels] = Scenario(**given)
     return scenarios
 
 

@@ -15,6 +15,7 @@ from sattcp.model import (
     layers,
     link_settings,
     presets,
+    trace_layer,
     traffic_settings,
 )
 from sattcp.model.flags import parse_setting
@@ -26,14 +27,6 @@ __all__ = ["TRACE_FILE", "Scenario", "parse_setting"]
 
 TRACE_FILE = "trace.csv"
 _MOST_HOSTS = 2000
-_TRACE_FLAGS = {
-    "down_mbps": "down",
-    "up_mbps": "up",
-    "rtt_ms": "rtt",
-    "loss": "per",
-    "up_loss": "up_per",
-    "rain_db": "rain",
-}
 _NEEDS = {
     "page_size": "web",
     "video_rate": "video",
@@ -111,6 +104,10 @@ class Scenario:
             raise unknown("flag", name, names)
         for name in names:
             object.__setattr__(self, name, flags.read(name, given.get(name)))
+        if self.trace:
+            named = [name for name in flags.FLAGS if getattr(self, name) is not None]
+            named += (key.lstrip("*.") for key in self.settings)
+            object.__setattr__(self, "trace", trace_layer.under(named, self.trace))
         self._check_link()
         self._check_traffic()
 
@@ -145,9 +142,6 @@ class Scenario:
         for size, queue in (("buffer", "queue"), ("up_buffer", "up_queue")):
             if (getattr(self, size), getattr(self, queue)) == (amounts.NO_LIMIT, "red"):
                 raise SattcpError(f"RED needs a limit, so {flags.dashed(size)} cannot be none")
-        for column, flag in _TRACE_FLAGS.items():
-            if self.trace and column in self.trace.columns and getattr(self, flag) is not None:
-                raise SattcpError(f"the trace has {column}, so leave out {flags.dashed(flag)}")
 
     def _check_traffic(self) -> None:
         if self.size and self.duration and not self.has_loads:
