@@ -30,11 +30,13 @@ simple LinkSchedule
         double firstOutage @unit(s) = default(outageInterval); // 0 is never
         volatile double outageLength @unit(s) = default(0s);
 
-        // A climate, for the adaptive coding of a ~Transponder. The attenuation in dB is log-normal
-        // over the year (ITU-R P.1853), and 0 while it is dry. `--rain` fits these three to a place.
-        double rainChance = default(0); // the share of the year; 0 is no rain
-        double rainLogMedian = default(0);
-        double rainLogDeviation = default(1);
+        // A climate, for the adaptive coding of a ~Transponder. `--rain` sets the first two for a place.
+        double rainChance = default(0); // the share of the year with any attenuation; 0 is no rain
+        string rainTable = default(""); // the dB that each share of the year exceeds, the largest share first: "1%:1.2 0.1%:4.9"
+        // Either of these takes the table's place with a log-normal attenuation (ITU-R P.1853-1).
+        // One that is NaN is fitted to the table; without a table they are 0 and 1.
+        double rainLogMedian = default(nan);
+        double rainLogDeviation = default(nan);
         double rainAtStart = default(0); // start in the rain that this share of the year exceeds; 0 is at a random moment
         @display("i=block/timer;is=s");
 }

@@ -4,13 +4,13 @@
 
 #include "host/Noise.h"
 #include "host/Parameters.h"
+#include "link/Climate.h"
 #include "wire/Time.h"
 
 namespace sattcp {
 
-/// Rain attenuation, second by second, as ITU-R P.1853-1 §2.2 synthesizes it: Gaussian noise
-/// through a low-pass filter, made log-normal, less the offset that leaves the dry share of the
-/// year at 0.
+/// Rain attenuation, second by second: the Gaussian noise and low-pass filter of ITU-R P.1853-1
+/// §2.2, mapped to the climate's distribution.
 class Rain {
   public:
     explicit Rain(const Parameters& schedule);
@@ -21,9 +21,7 @@ class Rain {
   private:
     double gaussian();
 
-    double logMedian;
-    double logDeviation;
-    double offset;
+    Climate climate;
     Noise noise;
     double filtered;
     std::vector<float> bySecond;

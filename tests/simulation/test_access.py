@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 from sattcp import project
 from sattcp.errors import SattcpError
-from sattcp.model import rain
+from sattcp.model import access_settings, presets, rain
 from sattcp.model.scenario import Scenario
-from sattcp.toolchain.language import ini
 from support import FRAME_BITS, assert_refused, command, saturating
 
 DOWN = "*.satellite.downlink."
@@ -137,21 +136,40 @@ def test_snoop_repairs_what_arq_gives_up(csv_of):
 
 
 # On its import, itur's astropy remarks on the user's folders.
-@pytest.mark.filterwarnings(r"ignore:XDG_\w+_HOME is set to")
-def test_preset_has_the_climate_that_the_itus_maps_give():
+WITH_MAPS = pytest.mark.filterwarnings(r"ignore:XDG_\w+_HOME is set to")
+
+
+@WITH_MAPS
+def test_preset_and_study_have_the_climate_that_the_itus_maps_give():
+    chance, table = rain.climate("43.6,1.4", "ka")
+    preset = presets.entries("geo-dvb")
+    assert float(preset[presets.SCHEDULE + "rainChance"]) == chance
+    assert preset[presets.SCHEDULE + "rainTable"] == f'"{table}"'
+    assert table in (project.INI.parent / "simulations/access/omnetpp.ini").read_text()
+    assert (rain.elevation(0), rain.elevation(81.3)) == pytest.approx((90, 0), abs=0.01)
+
+
+# Some shares are rows of the table, and some lie between two.
+@WITH_MAPS
+@pytest.mark.parametrize(
+    ("latitude", "longitude", "band", "percentages"),
+    [
+        (1.3, 103.8, "ka", (5, 0.85, 0.1, 0.001)),
+        (43.6, 1.4, "ka", (3, 0.07, 0.003)),
+        (1.3, 103.8, "q", (0.3,)),  # whose formula turns back at its rare end
+        (-33.9, 18.4, "ku", (1.5,)),
+    ],
+)
+def test_fade_is_the_attenuation_of_p618(simulate, latitude, longitude, band, percentages):
     from itur.models import itu618
 
-    fitted = rain.climate("43.6,1.4", "ka")
-    preset = {
-        key: value for key, value, _ in ini.entries_of(project.INI / "compare.ini", "geo-dvb")
-    }
-    names = ("rainChance", "rainLogMedian", "rainLogDeviation")
-    assert [float(preset[f"*.satellite.schedule.{name}"]) for name in names] == list(fitted)
-    for percent, quantile in ((0.1, 3.090), (1, 2.326)):
-        exceeded = itu618.rain_attenuation(43.6, 1.4, 20, rain.elevation(43.6), p=percent).value
-        level = np.exp(fitted.log_median + fitted.log_deviation * quantile)
-        assert level == pytest.approx(exceeded, rel=0.15)
-    assert (rain.elevation(0), rain.elevation(81.3)) == pytest.approx((90, 0), abs=0.01)
+    path = (latitude, longitude, rain.BANDS[band], rain.elevation(latitude))
+    for percent in percentages:
+        asked = Scenario(snr=100, rain=f"{latitude},{longitude}", band=band, fade=percent / 100)
+        recorded = {DOWN + "attenuation.statistic-recording": True}
+        run = simulate(*saturating(1, access_settings.of(asked) | recorded))
+        _, first = run.events("attenuation", "satellite.downlink")[0]
+        assert first == pytest.approx(itu618.rain_attenuation(*path, p=percent).value, rel=0.02)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "LinkRig.h"
+#include "host/ModelError.h"
 #include "link/DvbS2.h"
 #include "link/Framing.h"
 #include "link/LinkAccess.h"
@@ -136,7 +137,7 @@ Given climate(double atStart, std::uint32_t seed)
              {"rainLogMedian", 0},
              {"rainLogDeviation", 1},
              {"rainAtStart", atStart}},
-            {},
+            {{"rainTable", ""}},
             seed};
 }
 
@@ -152,6 +153,51 @@ TEST(Rain, FallsItsShareOfTheYearAndIsLogNormal)
     }
     EXPECT_NEAR(wet / 10000, 0.1587, 0.012);
     EXPECT_NEAR(heavy / 10000, 0.02275, 0.005);
+}
+
+Given tabled(const std::string& table, std::uint32_t seed = 1)
+{
+    return {{{"rainChance", 0.5},
+             {"rainLogMedian", NAN},
+             {"rainLogDeviation", NAN},
+             {"rainAtStart", 0}},
+            {{"rainTable", table}},
+            seed};
+}
+
+TEST(Rain, ExceedsEachRowOfItsTableForThatShareOfTheYear)
+{
+    std::map<double, double> exceeded{{0, 0}, {1, 0}, {2, 0}, {20, 0}, {20.01, 0}};
+    for (std::uint32_t seed = 0; seed < 10000; ++seed) {
+        const double attenuation = Rain(tabled("30%:1 10%:2 2%:20", seed)).at({});
+        for (auto& [level, share] : exceeded)
+            share += attenuation > level * 0.9999 ? 1e-4 : 0;
+    }
+    EXPECT_NEAR(exceeded[0], 0.5, 0.015);
+    EXPECT_NEAR(exceeded[1], 0.3, 0.014);
+    EXPECT_NEAR(exceeded[2], 0.1, 0.009);
+    EXPECT_NEAR(exceeded[20], 0.02, 0.0042);
+    EXPECT_EQ(exceeded[20.01], 0);
+}
+
+// The rows lie on the line ln A = ln 2 + quantile * ln 3.
+TEST(Climate, LogNormalParameterChangesOnlyItself)
+{
+    Given given = tabled("15.8655%:6 2.275%:18");
+    EXPECT_NEAR(Climate(given).attenuation(0.5), 3, 1e-3);
+    EXPECT_NEAR(Climate(given).attenuation(1.5), 2 * std::pow(3, 1.5), 1e-3);
+    given.numbers["rainLogMedian"] = std::log(5);
+    EXPECT_NEAR(Climate(given).attenuation(2), 5 * 9 - 5, 1e-2);
+    given.numbers["rainLogMedian"] = NAN;
+    given.numbers["rainLogDeviation"] = std::log(4);
+    EXPECT_NEAR(Climate(given).attenuation(2), 2 * 16 - 2, 1e-2);
+}
+
+TEST(Climate, RefusesATableThatIsNoDistribution)
+{
+    for (const char *table :
+         {"1:2", "1%:", "1%:2dB", "0%:2", "1%:0", "1%:2 2%:3", "1%:2 1%:3", "2%:3 1%:2"})
+        EXPECT_THROW(Climate{tabled(table)}, ModelError) << table;
 }
 
 // The filtered noise keeps exp(-beta t) of its start, and gains the variance 1 - exp(-2 beta t).

@@ -30,7 +30,7 @@ def of(scenario: "Scenario") -> dict[str, str]:
         "*.uplinkDiscipline": scenario.up_queue,
     }
     entries = {key: ini_string(word) for key, word in words.items() if word}
-    return as_entries(values | _of_buffers(scenario) | _of_rain(scenario)) | entries
+    return as_entries(values | _of_buffers(scenario)) | _of_rain(scenario) | entries
 
 
 def _of_buffers(scenario: "Scenario") -> Values:
@@ -47,9 +47,11 @@ def _of_buffer(size: int | str | None, in_packets: list[str], stem: str) -> Valu
     return {stem + "Time": (size, "")}
 
 
-def _of_rain(scenario: "Scenario") -> Values:
+def _of_rain(scenario: "Scenario") -> dict[str, str]:
     if not scenario.rain:
         return {}
-    names = ("rainChance", "rainLogMedian", "rainLogDeviation")
-    fitted = zip(names, rain.climate(scenario.rain, scenario.band or "ka"), strict=True)
-    return {f"*.satellite.schedule.{name}": (value, "") for name, value in fitted}
+    climate = rain.climate(scenario.rain, scenario.band or "ka")
+    return {
+        "*.satellite.schedule.rainChance": str(climate.chance),
+        "*.satellite.schedule.rainTable": ini_string(climate.table),
+    }

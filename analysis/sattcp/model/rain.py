@@ -1,8 +1,8 @@
-"""A place's rain, as the log-normal climate of ITU-R P.1853-1 §2.2."""
+"""A place's rain, as the attenuation that ITU-R P.618 gives for each share of the year."""
 
 import functools
+import itertools
 import math
-import statistics
 import warnings
 from typing import NamedTuple
 
@@ -11,15 +11,18 @@ from sattcp.model import units
 
 NONE = "none"
 BANDS = {"ku": 12, "ka": 20, "q": 40}  # the downlink's frequency, in GHz
-_PERCENTAGES = (0.01, 0.02, 0.03, 0.05, 0.1, 0.2, 0.3, 0.5, 1, 2, 3, 5)
+# All that P.618 §2.2.1.1 holds for, with closer rows where its curve bends in the tropics.
+_PERCENTAGES = (5, 3, 2, 1, 0.7, 0.5, 0.3, 0.2, 0.1, 0.05, 0.03, 0.02, 0.01, 0.005, 0.002, 0.001)
+# P.618 has attenuation at 5% even where P.837 has less rain. It needs room to fall to 0 after that.
+_LEAST_CHANCE = 0.06
+_LEAST_DECIBELS = 0.01
 _EARTH_OVER_ORBIT = 6378.137 / 42164.17
 _LEAST_ELEVATION = 5  # for which the method holds
 
 
 class Climate(NamedTuple):
     chance: float
-    log_median: float
-    log_deviation: float
+    table: str  # as LinkSchedule's rainTable
 
 
 def place(text: str) -> str:
@@ -40,9 +43,8 @@ def elevation(latitude: float) -> float:
 
 @functools.cache
 def climate(where: str, band: str) -> Climate:
-    """Fitted to the attenuation that ITU-R P.618 gives for each share of the year."""
     if where == NONE:
-        return Climate(0, 0, 1)
+        return Climate(0, "")
     latitude, longitude = map(float, where.split(","))
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
@@ -52,13 +54,10 @@ def climate(where: str, band: str) -> Climate:
             raise SattcpError("--rain needs the ITU's maps: pip install 'sattcp[rain]'") from error
         chance = float(itu837.rainfall_probability(latitude, longitude).to("").value)
         path = (latitude, longitude, BANDS[band], elevation(latitude))
-        exceeded = {
-            percent / 100: float(itu618.rain_attenuation(*path, p=percent).value)
-            for percent in _PERCENTAGES
-            if percent / 100 < chance
-        }
-    if len(exceeded) < 2 or min(exceeded.values()) <= 0:
+        exceeded = [float(itu618.rain_attenuation(*path, p=p).value) for p in _PERCENTAGES]
+    if not exceeded[-1] >= _LEAST_DECIBELS:  # NaN above the height of the rain
         raise SattcpError(f"--rain: it hardly ever rains at {where}")
-    quantiles = [-statistics.NormalDist().inv_cdf(share) for share in exceeded]
-    line = statistics.linear_regression(quantiles, list(map(math.log, exceeded.values())))
-    return Climate(*(float(f"{each:.4g}") for each in (chance, line.intercept, line.slope)))
+    # Above 100 dB, the formula turns back at its rare end.
+    rows = zip(_PERCENTAGES, itertools.accumulate(exceeded, max), strict=True)
+    table = " ".join(f"{percent:g}%:{decibels:.4g}" for percent, decibels in rows)
+    return Climate(round(max(chance, _LEAST_CHANCE), 4), table)
