@@ -14,6 +14,7 @@ simple Meter
         int flows = default(-1); // the pairs of hosts whose traffic is under test; -1 is all
         int rivals = default(0); // the pairs after those, which compete with them. The rest are uploads
         int households = default(0); // flow i belongs to household i modulo this
+        bool hasCaps = default(false); // the queues of the links from terminal.ppp[1..] to home[*].ppp[0] count too
         double warmUp @unit(s) = default(0s); // what happens before this time is not measured
         string conflict = default(""); // why the network cannot run with its settings, if it cannot
         double sampleInterval @unit(s) = default(0s); // if positive, time series are recorded

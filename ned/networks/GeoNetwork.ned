@@ -92,6 +92,7 @@ network GeoNetwork extends Testbed
         home[*].ppp[0].discipline = default(hasCap ? uplinkDiscipline : "fifo");
         home[*].ppp[0].lineRate = householdRate;
         meter.households = this.households;
+        meter.hasCaps = hasCap;
 
         // With split, the terminal splits each connection too, or else each household's router does.
         // The leg between the two proxies opens without a round trip.

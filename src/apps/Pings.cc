@@ -41,6 +41,7 @@ class Pings final : public Requester {
     void ping()
     {
         sentAt.push_back(sockets.now());
+        probe.report(Signal::PingSent, true);
         request(connection, requestSize, false);
         sockets.setTimer(0, sockets.now() + Time::fromSeconds(parameters.within("interval", 1e-6)));
     }

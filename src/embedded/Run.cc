@@ -85,6 +85,12 @@ void Run::attach(Site site, Signal signal, Tap& tap)
     if (site.kind == Site::LinkSender || site.kind == Site::LinkReceiver) {
         linkEnd(site.kind).probe.attach(signal, tap);
     }
+    else if (site.kind == Site::CapSender || site.kind == Site::CapReceiver) {
+        const std::string path = site.kind == Site::CapSender
+                                     ? "terminal.ppp[" + std::to_string(site.pair + 1) + "]"
+                                     : nameOf({Site::Terminal, site.pair}) + ".ppp[0]";
+        network.adapter(path).probe.attach(signal, tap);
+    }
     else if (site.kind == Site::SatelliteLeg) {
         network.node("gateway").tcps[0]->probe.attach(signal, tap);
     }

@@ -18,11 +18,13 @@ struct Site {
         SatelliteLeg,
         Terminal,
         LinkSender,
-        LinkReceiver
+        LinkReceiver,
+        CapSender,  ///< the terminal's interface towards a household
+        CapReceiver ///< the other end of that link
     };
 
     Kind kind;
-    int pair = 0; ///< of a server or a client, or the number of a terminal
+    int pair = 0; ///< of a server or a client, or the number of a terminal or a household
 };
 
 /// What a simulator shows the meter of its network, and where the meter's results go.

@@ -23,6 +23,7 @@ class Distribution {
     void follow(Tap& tap) const { tap.onValue = &listener; }
     void add(double seconds);
     void restart();
+    double size() const { return static_cast<double>(count); }
 
     /// For each of the rising `shares`, the least sample that this share of them does not pass.
     std::vector<double> quantiles(const std::vector<double>& shares) const;

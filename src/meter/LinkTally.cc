@@ -3,16 +3,32 @@
 #include <utility>
 
 namespace sattcp {
+namespace {
 
-LinkTally::LinkTally(Bench& bench, const Bench::Layout& layout) : bench(bench), layout(layout)
+double meanOrZero(const Tap& tap)
 {
-    delays.follow(down.delay);
-    for (const auto& [end, queue] :
-         {std::pair{Site::LinkSender, &down}, {Site::LinkReceiver, &up}}) {
-        bench.attach({end}, Signal::QueueingDelay, queue->delay);
-        bench.attach({end}, Signal::QueueOverflow, queue->overflows);
-        bench.attach({end}, Signal::CorruptedFrame, corrupted);
+    return tap.count > 0 ? tap.mean() : 0;
+}
+
+} // namespace
+
+LinkTally::LinkTally(Bench& bench, const Bench::Layout& layout, int caps)
+    : bench(bench), layout(layout), caps(caps)
+{
+    const auto follow = [&bench](Site site, Queue& queue) {
+        bench.attach(site, Signal::QueueingDelay, queue.delay);
+        bench.attach(site, Signal::QueueOverflow, queue.overflows);
+    };
+    linkDelays.follow(down.link.delay);
+    capDelays.follow(down.caps.delay);
+    follow({Site::LinkSender}, down.link);
+    follow({Site::LinkReceiver}, up.link);
+    for (int i = 0; i < caps; ++i) {
+        follow({Site::CapSender, i}, down.caps);
+        follow({Site::CapReceiver, i}, up.caps);
     }
+    for (const Site::Kind end : {Site::LinkSender, Site::LinkReceiver})
+        bench.attach({end}, Signal::CorruptedFrame, corrupted);
     bench.attach({Site::LinkSender}, Signal::LinkRetransmission, resent);
     bench.attach({Site::LinkReceiver}, Signal::ReceivedBits, received);
     bench.attach({Site::LinkSender}, Signal::ReceivedBits, receivedUp);
@@ -20,10 +36,14 @@ LinkTally::LinkTally(Bench& bench, const Bench::Layout& layout) : bench(bench), 
 
 void LinkTally::restart()
 {
-    for (Tap *tap : {&received, &receivedUp, &corrupted, &resent, &down.delay, &down.overflows,
-                     &up.delay, &up.overflows})
+    for (Tap *tap : {&received, &receivedUp, &corrupted, &resent})
         tap->restart();
-    delays.restart();
+    for (Queue *queue : {&down.link, &down.caps, &up.link, &up.caps}) {
+        queue->delay.restart();
+        queue->overflows.restart();
+    }
+    linkDelays.restart();
+    capDelays.restart();
     if (variesRate())
         restartedFrom = layout.path->arrivedUntil(bench.now());
 }
@@ -38,6 +58,21 @@ void LinkTally::followArrivals() const
 {
     if (variesRate())
         layout.path->followsArrivals = true;
+}
+
+void LinkTally::followQueueLengths()
+{
+    bench.attach({Site::LinkSender}, Signal::QueueLength, queueLengths.emplace_back());
+    for (int i = 0; i < caps; ++i)
+        bench.attach({Site::CapSender, i}, Signal::QueueLength, queueLengths.emplace_back());
+}
+
+double LinkTally::queuedPackets() const
+{
+    double packets = 0;
+    for (const Tap& length : queueLengths)
+        packets += length.last;
+    return packets;
 }
 
 // What arrives was sent one delay earlier, at the rate of that time.
@@ -65,12 +100,6 @@ void LinkTally::record(Time start) const
     const auto record = [this](const char *name, double value, const char *unit) {
         bench.record(Bench::WHOLE_RUN, name, value, unit);
     };
-    const auto recordDelay = [&record](const char *mean, const char *max, const Tap& delay) {
-        if (delay.count > 0) {
-            record(mean, delay.mean(), "s");
-            record(max, delay.max, "s");
-        }
-    };
     if (const double duration = (bench.now() - start).seconds(); duration > 0) {
         const double capacity =
             variesRate() && restartedFrom
@@ -80,14 +109,26 @@ void LinkTally::record(Time start) const
         record("utilization", shareOf(capacity, received.sum), "ratio"); // §7.4.6
         record("uplink_throughput", receivedUp.sum / duration, "bit/s");
     }
-    record("queue_drops", down.overflows.count, "count");
-    record("uplink_queue_drops", up.overflows.count, "count");
+    down.record(bench, "");
+    up.record(bench, "uplink_");
     record("corrupted_packets", corrupted.count, "count");
     if (layout.linkRepairs)
         record("link_retransmissions", resent.count, "count");
-    recordDelay("queueing_delay", "max_queueing_delay", down.delay);
-    delays.record(bench, "queueing_delay");
-    recordDelay("uplink_queueing_delay", "max_uplink_queueing_delay", up.delay);
+    // Percentiles do not add up, so they are those of the queue that is the bottleneck.
+    const bool capBinds = meanOrZero(down.caps.delay) > meanOrZero(down.link.delay);
+    (capBinds ? capDelays : linkDelays).record(bench, "queueing_delay");
+}
+
+void LinkTally::Direction::record(Bench& bench, const std::string& prefix) const
+{
+    const auto record = [&bench](const std::string& name, double value, const char *unit) {
+        bench.record(Bench::WHOLE_RUN, name.c_str(), value, unit);
+    };
+    record(prefix + "queue_drops", link.overflows.count + caps.overflows.count, "count");
+    if (link.delay.count + caps.delay.count > 0) {
+        record(prefix + "queueing_delay", meanOrZero(link.delay) + meanOrZero(caps.delay), "s");
+        record("max_" + prefix + "queueing_delay", std::max(link.delay.max, caps.delay.max), "s");
+    }
 }
 
 } // namespace sattcp

@@ -1,15 +1,17 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 
 #include "meter/Distribution.h"
 
 namespace sattcp {
 
-/// Follows the bottleneck link, between the interfaces at its two ends.
+/// Follows the bottleneck link, between the interfaces at its two ends, and the queues before the
+/// households' caps.
 class LinkTally {
   public:
-    LinkTally(Bench& bench, const Bench::Layout& layout);
+    LinkTally(Bench& bench, const Bench::Layout& layout, int caps);
 
     /// Rates are averages from `start` until now.
     void record(Time start) const;
@@ -26,23 +28,39 @@ class LinkTally {
     /// Of what has arrived since the last call, which was at `since`.
     double sampleUtilization(Time since);
 
+    /// From the start of a run that will call queuedPackets().
+    void followQueueLengths();
+    /// On their way to the clients.
+    double queuedPackets() const;
+
   private:
     struct Queue {
         Tap delay;
         Tap overflows;
     };
 
+    /// A packet passes the link's queue and that of one cap.
+    struct Direction {
+        Queue link;
+        Queue caps;
+
+        void record(Bench& bench, const std::string& prefix) const;
+    };
+
     double shareOf(double capacity, double bits) const;
 
     Bench& bench;
     Bench::Layout layout;
+    int caps;
     Tap received;
     Tap receivedUp;
     Tap corrupted;
     Tap resent;
-    Queue down;
-    Queue up;
-    Distribution delays; ///< of `down`
+    Direction down;
+    Direction up;
+    Distribution linkDelays; ///< this and the next are of `down`
+    Distribution capDelays;
+    std::deque<Tap> queueLengths;
     double sampledBits = 0;
     // In the time of sending.
     Time sampledUntil;

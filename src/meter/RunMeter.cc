@@ -11,10 +11,10 @@ void RunMeter::refuseConflict(const Parameters& meter)
 }
 
 RunMeter::RunMeter(const Parameters& meter, Bench& bench, const Bench::Layout& layout)
-    : bench(bench), households(meter.intWithin("households", 0)), link(bench, layout),
-      sharing(bench), warmUp(Time::fromSeconds(meter.within("warmUp", 0))),
-      isWarmingUp(warmUp > Time()), series(bench),
-      sampleInterval(Time::fromSeconds(meter.within("sampleInterval", 0))),
+    : bench(bench), households(meter.intWithin("households", 0)),
+      link(bench, layout, meter.flag("hasCaps") ? households : 0), sharing(bench),
+      warmUp(Time::fromSeconds(meter.within("warmUp", 0))), isWarmingUp(warmUp > Time()),
+      series(bench), sampleInterval(Time::fromSeconds(meter.within("sampleInterval", 0))),
       watchesSenders(meter.flag("watchesSenders"))
 {
     const int given = meter.intWithin("flows", -1);
@@ -26,18 +26,25 @@ RunMeter::RunMeter(const Parameters& meter, Bench& bench, const Bench::Layout& l
             bench.attach(server, Signal::BytesDelivered, uploads.emplace_back());
             continue;
         }
-        flows.emplace_back(bench, i, i >= tested, [this](FlowTally& flow) { onFlowChange(flow); });
+        flows.emplace_back(bench, i, i >= tested, layout.isSplit,
+                           [this](FlowTally& flow) { onFlowChange(flow); });
         if (layout.isSplit)
             flowsByHost[bench.addressOf(server)] = flowsByHost[bench.addressOf({Site::Client, i})] =
                 &flows.back();
     }
     // As when a server gives up, nothing may ever tell the client.
     if (layout.isSplit) {
-        proxy.emplace(bench, layout.splitTerminals, [this](double peer) {
-            if (const auto found = flowsByHost.find(static_cast<Address>(peer));
-                found != flowsByHost.end())
-                found->second->end(false);
-        });
+        proxy.emplace(
+            bench, layout.splitTerminals,
+            [this](double peer) {
+                if (FlowTally *flow = flowOf(static_cast<Address>(peer)))
+                    flow->end(false);
+            },
+            [this](double value) {
+                const SendLimitChange change = SendLimitChange::of(value);
+                if (FlowTally *flow = flowOf(change.peer))
+                    flow->limits.onLegChange(change);
+            });
         rtts.follow(proxy->traffic.rtt);
     }
     if (sampleInterval > Time() || watchesSenders) {
@@ -70,6 +77,12 @@ void RunMeter::sortFlows()
         if (watchesSenders && !flow.isBackground())
             watches.emplace_back(bench, flow, watched);
     }
+}
+
+FlowTally *RunMeter::flowOf(Address host) const
+{
+    const auto found = flowsByHost.find(host);
+    return found != flowsByHost.end() ? found->second : nullptr;
 }
 
 // Between classes of load, only those that take all they can get have a fair share.
@@ -144,8 +157,8 @@ void RunMeter::startSampling()
         series.addLevel("link_rate", "bit/s", [this] {
             return link.meanRate(bench.now() - sampleInterval, bench.now());
         });
-    bench.attach({Site::LinkSender}, Signal::QueueLength, queueLength);
-    series.addLevel("queue_length", "count", [this] { return queueLength.last; });
+    link.followQueueLengths();
+    series.addLevel("queue_length", "count", [this] { return link.queuedPackets(); });
     for (std::size_t i = 0; i < flows.size(); ++i) {
         FlowTally *flow = &flows[i];
         const std::string suffix = "[" + std::to_string(i) + "]";

@@ -33,6 +33,7 @@ class RunMeter {
   private:
     // RunMeter.cc
     void sortFlows();
+    FlowTally *flowOf(Address host) const;
     bool competes(const FlowTally& flow) const;
     void onFlowChange(const FlowTally& flow);
     void setTimer();
@@ -41,6 +42,7 @@ class RunMeter {
 
     // RunMeterResults.cc
     double secondsMeasured(Time start, Time end) const;
+    void closePings();
     void recordFlows();
     void recordWorstHousehold(double duration, bool finished);
     void recordOthers(double duration);
@@ -66,7 +68,6 @@ class RunMeter {
     std::deque<LawSeries> laws;
     Time sampleInterval;
     std::optional<Time> nextSample;
-    Tap queueLength;
     bool watchesSenders;
     SenderWatch::Totals watched;
     std::deque<SenderWatch> watches;

@@ -31,10 +31,12 @@ void RunMeter::finish()
             throw ModelError("The run ended after ", now.seconds(), " s, within its warm-up");
         endWarmUp(); // it gave up, which is a result, though nothing was measured
     }
+    closePings();
     recordFlows();
     sharing.record();
 
     Traffic total;
+    BusyTime busy;
     Time firstStart = now;
     bool finished = true;
     double tested = 0;
@@ -42,7 +44,10 @@ void RunMeter::finish()
         addUnderTest(total, flow);
         firstStart = std::min(firstStart, flow.startedAt.value_or(now));
         finished = finished && flow.isFinished();
-        tested += flow.isBackground() ? 0 : 1;
+        if (!flow.isBackground()) {
+            ++tested;
+            busy.add(flow.limits.untilNow());
+        }
     }
     if (proxy) { // the server's round trip ends at the gateway
         total.rtt = {};
@@ -50,6 +55,7 @@ void RunMeter::finish()
     }
     const double duration = secondsMeasured(firstStart, now);
     total.record(bench, Bench::WHOLE_RUN, duration, finished);
+    busy.record(bench);
     link.record(std::max(firstStart, warmUp));
     recordOthers(duration);
     if (tested > 1 && duration > 0)
@@ -68,6 +74,20 @@ void RunMeter::finish()
         bench.record(Bench::WHOLE_RUN, "proxy_buffer", proxy->buffered.max, "B");
     bench.record(Bench::WHOLE_RUN, "random_draws", bench.randomDraws(), "count");
     bench.record(Bench::WHOLE_RUN, "format", RESULT_FORMAT, nullptr);
+}
+
+// Leaving out the pings that a dead link holds would flatter it. The youngest are only under way.
+void RunMeter::closePings()
+{
+    const double answered = pingTimes.size();
+    const double patience = answered > 0 ? 2 * pingTimes.quantiles({0.5}).front() : 0;
+    for (FlowTally& flow : flows) {
+        for (const double wait : flow.closeOverduePings(patience))
+            pingTimes.add(wait);
+    }
+    if (pingTimes.size() > 0)
+        bench.record(Bench::WHOLE_RUN, "unanswered_pings", 1 - answered / pingTimes.size(),
+                     "ratio");
 }
 
 void RunMeter::recordFlows()

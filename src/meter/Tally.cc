@@ -27,11 +27,15 @@ void Traffic::add(const Traffic& other)
         (this->*tap).merge(other.*tap);
     for (const auto tap : ONCE_A_FLOW)
         (this->*tap).merge(other.*tap);
+    earlierVideos += other.earlierVideos;
 }
 
 void Traffic::restart()
 {
+    earlierVideos += startupDelay.count;
     for (const auto tap : RECURRING)
+        (this->*tap).restart();
+    for (const auto tap : ONCE_A_FLOW)
         (this->*tap).restart();
 }
 
@@ -48,9 +52,10 @@ std::vector<Traffic::Metric> Traffic::experience(bool finished) const
         addMean("page_time", pageTime);
         addMean("completion_time", completionTime);
         addMean("startup_delay", startupDelay);
-        if (const double videos = startupDelay.count; videos > 0) {
+        if (const double videos = startupDelay.count + earlierVideos; videos > 0) {
             found.push_back({"stalls", stall.count / videos, "count"});
             found.push_back({"stall_time", stall.sum / videos, "s"});
+            found.push_back({"waiting_time", (startupDelay.sum + stall.sum) / videos, "s"});
         }
     }
     addMean("ping_time", pingTime);
@@ -80,20 +85,34 @@ void Traffic::record(Bench& bench, int flow, double duration, bool finished) con
     }
 }
 
-FlowTally::FlowTally(Bench& bench, int pair, bool isRival, std::function<void(FlowTally&)> onChange)
-    : index(pair), bench(bench), isRival(isRival), onChange(std::move(onChange)),
-      started([this](double) {
+FlowTally::FlowTally(Bench& bench, int pair, bool isRival, bool isSplit,
+                     std::function<void(FlowTally&)> onChange)
+    : index(pair), limits(bench, isSplit), bench(bench), isRival(isRival),
+      onChange(std::move(onChange)), started([this](double) {
           startedAt = this->bench.now();
           this->onChange(*this);
       }),
       ended([this](double success) { end(success != 0); }),
       // The client would wait for ever: the server's RST is as likely to be lost as its data was.
-      gaveUp([this](double) { end(false); })
+      gaveUp([this](double) { end(false); }),
+      limitChanged([this](double change) { limits.onServerChange(SendLimitChange::of(change)); }),
+      pingSent([this](double) {
+          hasPinged = true;
+          openPings.push_back(this->bench.now());
+      }),
+      pingAnswered([this](double seconds) {
+          if (!openPings.empty()) // a user's own client may report only the answers
+              openPings.pop_front();
+          hasPinged = true;
+          live.pingTime.add(seconds);
+      })
 {
     const Site sender{Site::Server, pair};
     live.followSender(bench, sender);
     bench.attach(sender, Signal::Rtt, live.rtt);
     bench.attach(sender, Signal::GaveUp, gaveUp);
+    if (!isRival)
+        bench.attach(sender, Signal::SendLimitChange, limitChanged);
     for (const auto& [signal, tap] : std::initializer_list<std::pair<Signal, Tap *>>{
              {Signal::BytesDelivered, &live.delivered},
              {Signal::ReceivedBytes, &live.received},
@@ -102,7 +121,8 @@ FlowTally::FlowTally(Bench& bench, int pair, bool isRival, std::function<void(Fl
              {Signal::LastByteTime, &live.lastByteTime},
              {Signal::PageTime, &live.pageTime},
              {Signal::CompletionTime, &live.completionTime},
-             {Signal::PingTime, &live.pingTime},
+             {Signal::PingSent, &pingSent},
+             {Signal::PingTime, &pingAnswered},
              {Signal::StartupDelay, &live.startupDelay},
              {Signal::Stall, &live.stall},
              {Signal::HandshakeTime, &live.handshakeTime},
@@ -120,6 +140,7 @@ void FlowTally::end(bool success)
         return;
     endedAt = bench.now();
     succeeded = success;
+    limits.end();
     for (const auto tap : RECURRING) // the percentiles end with the flow too
         (live.*tap).onValue = nullptr;
     atEnd = std::make_unique<Traffic>(live);
@@ -131,6 +152,23 @@ void FlowTally::restart()
     live.restart();
     if (atEnd)
         atEnd->restart();
+    limits.restart();
+}
+
+std::vector<double> FlowTally::closeOverduePings(double patience)
+{
+    if (load() == Load::Ping && startedAt && !hasPinged) // not even its SYN was answered
+        openPings.push_back(*startedAt);
+    std::vector<double> waits;
+    for (const Time sentAt : std::exchange(openPings, {})) {
+        if (const double wait = (bench.now() - sentAt).seconds(); wait > patience)
+            waits.push_back(wait);
+    }
+    Tap overdue; // so that no listener of the flow's own tap hears them
+    for (const double wait : waits)
+        overdue.add(wait);
+    (atEnd ? *atEnd : live).pingTime.merge(overdue);
+    return waits;
 }
 
 double FlowTally::progress() const
@@ -142,9 +180,11 @@ double FlowTally::progress() const
     return plannedTime.last > 0 ? std::min(bench.now().seconds() / plannedTime.last, 1.0) : 0;
 }
 
-ProxyTally::ProxyTally(Bench& bench, int terminals, std::function<void(double peer)> onGivingUp)
-    : gaveUp(std::move(onGivingUp))
+ProxyTally::ProxyTally(Bench& bench, int terminals, std::function<void(double peer)> onGivingUp,
+                       std::function<void(double change)> onLimitChange)
+    : gaveUp(std::move(onGivingUp)), limitChanged(std::move(onLimitChange))
 {
+    bench.attach({Site::SatelliteLeg}, Signal::SendLimitChange, limitChanged);
     traffic.followSender(bench, {Site::Gateway});
     bench.attach({Site::SatelliteLeg}, Signal::Rtt, traffic.rtt);
     for (int i = -1; i < terminals; ++i) {

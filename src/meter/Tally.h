@@ -1,11 +1,13 @@
 #pragma once
 
+#include <list>
 #include <memory>
 #include <optional>
 #include <utility>
 
 #include "apps/Load.h"
 #include "meter/Bench.h"
+#include "meter/LimitTally.h"
 
 namespace sattcp {
 
@@ -22,7 +24,7 @@ struct Traffic {
 
     void add(const Traffic& other);
 
-    /// Forgets all but what happens once in a flow.
+    /// Forgets all but the number of videos.
     void restart();
 
     /// What its users feel, of each class of load that it has.
@@ -47,18 +49,24 @@ struct Traffic {
     Tap downloadTime;
     Tap lastByteTime;
     Tap startupDelay;
+    double earlierVideos = 0; ///< that started to play before the restart
 };
 
 /// Follows the host that sends a flow's data and the one that asks for it.
 class FlowTally {
   public:
     /// Calls `onChange` when the flow starts, and again when it ends.
-    FlowTally(Bench& bench, int pair, bool isRival, std::function<void(FlowTally&)> onChange);
+    FlowTally(Bench& bench, int pair, bool isRival, bool isSplit,
+              std::function<void(FlowTally&)> onChange);
     FlowTally(const FlowTally&) = delete;
     FlowTally& operator=(const FlowTally&) = delete;
 
     void end(bool success);
     void restart();
+
+    /// Takes the pings that have waited for longer than `patience` seconds as answered now, and
+    /// returns their times.
+    std::vector<double> closeOverduePings(double patience);
 
     /// Counts stop when the flow ends.
     const Traffic& traffic() const { return atEnd ? *atEnd : live; }
@@ -78,6 +86,7 @@ class FlowTally {
     std::optional<Time> endedAt;
     Traffic live;
     Tap cwnd;
+    LimitTally limits;
 
   private:
     Bench& bench;
@@ -91,15 +100,22 @@ class FlowTally {
     Trigger started;
     Trigger ended;
     Trigger gaveUp;
+    Trigger limitChanged;
+    std::list<Time> openPings; ///< when each was sent
+    bool hasPinged = false;
+    Trigger pingSent;
+    Trigger pingAnswered;
 };
 
 /// Follows the connections of a gateway that splits them, and those of any terminals that do.
 struct ProxyTally {
-    ProxyTally(Bench& bench, int terminals, std::function<void(double peer)> onGivingUp);
+    ProxyTally(Bench& bench, int terminals, std::function<void(double peer)> onGivingUp,
+               std::function<void(double change)> onLimitChange);
 
     Traffic traffic;
     Tap buffered;
     Trigger gaveUp;
+    Trigger limitChanged; ///< of the gateway's satellite leg
 };
 
 } // namespace sattcp

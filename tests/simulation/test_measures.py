@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import sattcp
 from sattcp.results import tidy
 from sattcp.toolchain.runs import VECTOR_FILE
 from support import FRAME_BITS, MSS, command, saturating
@@ -9,6 +10,17 @@ from support import FRAME_BITS, MSS, command, saturating
 DOWN = "*.satellite.downlink."
 UP = "*.satellite.uplink."
 DEAD_LINK = {"*.satellite.*.outageStart": "2.5s", "*.satellite.*.outageDuration": "1000h"}
+
+
+@pytest.fixture
+def measure(simulator):
+    """The metrics of one whole run, from the flags of a scenario."""
+
+    def run(variant="sack", **flags):
+        table = sattcp.run(variant, sattcp.Scenario(**flags), seeds=1, simulator=simulator.name)
+        return tidy.whole_runs(table).set_index("metric")["value"].to_dict()
+
+    return run
 
 
 @pytest.mark.parametrize("load", [{}, {"**.duration": "5000s"}], ids=["size", "duration"])
@@ -98,7 +110,7 @@ def test_table_tells_of_spurious_timeouts_and_of_a_long_uplink_queue(simulator):
     def printed(flags):
         return command("compare", *flags.split(), "--simulator", simulator.name).stdout
 
-    assert "Spurious timeouts, over all runs: 2 of 2" in printed("sack --size 1MB --rtt 2.9s")
+    assert "Spurious timeouts, over all runs: 2 of 2" in printed("sack+rfc --size 1MB --rtt 2.9s")
     assert "Uplink queueing" in printed("cubic --down 10M --up 100k --rtt 50ms --duration 10s")
     assert not {"Spurious", "Uplink", "RTT"} & set(printed("sack --size 1MB").split())
 
@@ -133,3 +145,67 @@ def test_series_follow_a_falling_rate(simulate, tmp_path, rtts):
     assert series["link_rate"].to_numpy() == pytest.approx(np.where(series.index <= 20, 10e6, 1e6))
     assert series["utilization"].max() <= 1
     assert series.loc[19:24, "utilization"].min() > 0.9
+
+
+def test_pings_that_a_dead_link_holds_count_with_the_time_they_have_waited(simulate):
+    """The link dies for the last 10 s of 30, and a ping leaves every 200 ms of them."""
+    run = simulate(
+        "sack",
+        DEAD_LINK
+        | {
+            "*.satellite.*.outageStart": "20s",
+            "*.rtt": "100ms",
+            "*.flows": 2,
+            "*.startSpread": "0s",
+            "*.client[1].app[0].typename": '"PingClient"',
+            "**.duration": "30s",
+            "**.tcp.advertisedWindow": 2 * MSS,
+        },
+        "bulk",
+    )
+    assert run["ping_time_samples"] == pytest.approx(30 / 0.2, abs=2)
+    assert run["unanswered_pings"] == pytest.approx(1 / 3, abs=0.01)
+    assert run["ping_time"] == pytest.approx(2 / 3 * 0.1 + 1 / 3 * 5, rel=0.03)
+    assert run["ping_time_p95"] == pytest.approx(10 - 0.05 * 30, abs=0.3)
+
+
+def test_pings_that_are_only_under_way_are_not_unanswered(measure):
+    assert measure(ping=True, down="1M", duration="20s")["unanswered_pings"] == 0
+
+
+def test_ping_whose_connection_never_opens_is_unanswered(measure):
+    found = measure(ping=True, per="100%", duration="20s")
+    assert found["unanswered_pings"] == 1
+    assert found["ping_time"] == pytest.approx(20, abs=0.6)
+
+
+def test_queue_before_a_cap_counts(measure):
+    """A window of 40 frames, of which the path holds 20: the others wait, and take as long."""
+    link = {"cap": "1.2056M", "down": "100M", "rtt": "200ms", "window": 40 * MSS, "hosts": "rfc"}
+    link |= {"delayed_ack": "off", "duration": "20s", "warm_up": "10s"}
+    ample = measure(**link, buffer="2bdp")
+    assert ample["queueing_delay"] == pytest.approx(0.19, rel=0.03)
+    assert ample["queueing_delay_p50"] == pytest.approx(0.19, rel=0.03)
+    assert ample["queue_drops"] == 0
+    short = measure(**link, buffer="0.25bdp")
+    assert short["queue_drops"] == pytest.approx(short["retransmissions"], abs=1)
+    assert short["queue_drops"] > 0
+
+
+def test_queue_of_an_upload_before_a_cap_counts(measure):
+    found = measure(cap="1M", up="50M", uploads=1, rtt="100ms", duration="10s", up_buffer="200ms")
+    assert found["uplink_queue_drops"] > 0
+    assert found["max_uplink_queueing_delay"] == pytest.approx(0.2, rel=0.1)
+
+
+def test_video_waits_for_its_start_and_in_its_stalls(measure):
+    """A chunk of 4 s takes 8.3 s, so 12 arrive in 106 s, and all of those are played."""
+    found = measure(video=1, video_rate="2M", down="1M", rtt="20ms", duration="106s")
+    assert found["waiting_time"] == pytest.approx(found["startup_delay"] + found["stall_time"])
+    assert found["waiting_time"] == pytest.approx(106 - 12 * 4)
+
+
+def test_time_that_ended_in_the_warm_up_does_not_count(measure):
+    found = measure(size="200kB", web=1, video=1, video_rate="200k", duration="60s", warm_up="30s")
+    assert not {"download_time", "last_byte_time", "startup_delay"} & found.keys()
+    assert (found["finished"], found["stalls"], found["waiting_time"]) == (1, 0, 0)

@@ -9,6 +9,13 @@ from sattcp.results import bundled, tidy
 from sattcp.toolchain.runs import SCALAR_FILE, Setup
 
 STUDIES = studies.all_studies()
+# A study that was stored before these were measured need not be run again for them.
+ADDED_LATER = [
+    "uplink_throughput",
+    "send_buffer_limited",
+    "receive_window_limited",
+    "application_limited",
+]
 ADDED_SINCE_0_1 = [
     "spurious_timeouts",
     "mean_rtt",
@@ -40,8 +47,7 @@ def test_stored_results_are_complete_and_current(simulator, tmp_path, name):
     fresh = fresh.astype(stored.dtypes[fresh.columns].to_dict())
     both = fresh.merge(stored, on=[name for name in fresh if name != "value"], how="left")
     both = both[both["metric"].map(tails.parts).isna()]  # those of a point may pool its seeds
-    if "uplink_throughput" not in stored["metric"].to_numpy():  # stored before it was measured
-        both = both[both["metric"] != "uplink_throughput"]
+    both = both[~both["metric"].isin(set(ADDED_LATER) - set(stored["metric"]))]
     if "simulator" not in bundled.provenance(name):  # stored by release 0.1
         both = both[
             ~(both["metric"].isin(ADDED_SINCE_0_1) | both["metric"].str.endswith("_samples"))

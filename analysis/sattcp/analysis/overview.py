@@ -26,7 +26,7 @@ MAIN_METRICS = (
 _LOAD_METRICS = {
     "Downloads": "download_goodput worst_download_time",
     "Web pages": "page_time_p50 page_time_p95 page_time_p99 worst_page_time web_goodput",
-    "Video": "stalls stall_time startup_delay worst_stall_time video_goodput",
+    "Video": "stalls stall_time startup_delay waiting_time worst_waiting_time video_goodput",
     "Short flows": "completion_time completion_time_p50 completion_time_p95 completion_time_p99 "
     "worst_completion_time short_flow_goodput",
     "The thin flow": "ping_time ping_time_p50 ping_time_p95 ping_time_p99 worst_ping_time",

@@ -23,10 +23,12 @@ _METRICS = {
     "last_byte_time": Metric("Time to the last byte", "s"),
     "page_time": Metric("Page time", "s"),
     "completion_time": Metric("Completion time", "s"),
+    "waiting_time": Metric("Video waiting", "s"),
     "startup_delay": Metric("Video start-up", "s"),
     "stalls": Metric("Stalls"),
     "stall_time": Metric("Time stalled", "s"),
     "ping_time": Metric("Ping time", "ms", 1e3),
+    "unanswered_pings": Metric("Unanswered pings", "%", 100),
     "handshake_time": Metric("Handshake time", "s"),
     "slow_start_time": Metric("Slow start", "s"),
     "losses_after_rise": Metric("Losses after a rise of the RTT", "%", 100),
@@ -45,6 +47,9 @@ _METRICS = {
     "link_throughput": Metric("Link throughput", "kbit/s", 1e-3, True),
     "uplink_throughput": Metric("Uplink load", "kbit/s", 1e-3),
     "utilization": Metric("Utilization", "%", 100, True),
+    "send_buffer_limited": Metric("Send-buffer limited", "%", 100),
+    "receive_window_limited": Metric("Receive-window limited", "%", 100),
+    "application_limited": Metric("Application limited", "%", 100),
     "delivered": Metric("Delivered", "MB", 1e-6, True),
     "retransmissions": Metric("Retransmissions"),
     "link_retransmissions": Metric("Link retransmissions"),
@@ -105,7 +110,7 @@ _SHOWN_IN = {
     "B": (("MB", 1e-6), ("kB", 1e-3), ("B", 1)),
 }
 # What a run is judged by: the first of these that it has.
-LEADING = ("download_time", "page_time", "completion_time", "stall_time", "goodput")
+LEADING = ("download_time", "page_time", "completion_time", "waiting_time", "goodput")
 _WORST = "worst_"
 
 

@@ -90,6 +90,10 @@ class Meter : public cSimpleModule, private Bench {
         case Site::Terminal:
             return households() > 0 ? network->getSubmodule("home", site.pair)
                                     : network->getSubmodule("terminal");
+        case Site::CapSender:
+            return network->getSubmodule("terminal")->getSubmodule("ppp", site.pair + 1);
+        case Site::CapReceiver:
+            return network->getSubmodule("home", site.pair)->getSubmodule("ppp", 0);
         default:
             return getModuleByPath(
                 par(site.kind == Site::LinkSender ? "bottleneckSender" : "bottleneckReceiver"));

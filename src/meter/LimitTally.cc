@@ -1,0 +1,75 @@
+#include "meter/LimitTally.h"
+
+#include <numeric>
+
+namespace sattcp {
+namespace {
+
+constexpr std::size_t place(SendLimit limit)
+{
+    return static_cast<std::size_t>(limit);
+}
+
+} // namespace
+
+void BusyTime::add(const BusyTime& other)
+{
+    for (std::size_t i = 0; i < LIMITS; ++i)
+        seconds.at(i) += other.seconds.at(i);
+}
+
+void BusyTime::record(Bench& bench) const
+{
+    const double whole = std::accumulate(seconds.begin(), seconds.end(), 0.0);
+    if (whole <= 0)
+        return;
+    for (const auto& [name, limit] : {std::pair{"send_buffer_limited", SendLimit::SendBuffer},
+                                      {"receive_window_limited", SendLimit::ReceiveWindow},
+                                      {"application_limited", SendLimit::Application}})
+        bench.record(Bench::WHOLE_RUN, name, seconds.at(place(limit)) / whole, "ratio");
+}
+
+void LimitTally::apply(const SendLimitChange& change, Connections& connections)
+{
+    busy = untilNow();
+    lastChange = bench.now();
+    if (change.from != SendLimit::Idle)
+        --connections.at(place(change.from));
+    if (change.to != SendLimit::Idle)
+        ++connections.at(place(change.to));
+}
+
+void LimitTally::restart()
+{
+    busy = {};
+    lastChange = bench.now();
+}
+
+void LimitTally::end()
+{
+    busy = untilNow();
+    hasEnded = true;
+}
+
+BusyTime LimitTally::untilNow() const
+{
+    if (hasEnded)
+        return busy;
+    Connections counted = isSplit ? leg : server;
+    if (isSplit) {
+        int& starved = counted.at(place(SendLimit::Application));
+        for (const SendLimit limit :
+             {SendLimit::Network, SendLimit::SendBuffer, SendLimit::ReceiveWindow}) {
+            const int waiting = std::min(starved, server.at(place(limit)));
+            starved -= waiting;
+            counted.at(place(limit)) += waiting;
+        }
+    }
+    BusyTime sum = busy;
+    const double elapsed = (bench.now() - lastChange).seconds();
+    for (std::size_t i = 0; i < counted.size(); ++i)
+        sum.add(static_cast<SendLimit>(i), counted.at(i) * elapsed);
+    return sum;
+}
+
+} // namespace sattcp
