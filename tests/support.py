@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pandas as pd
+import sattcp
 from sattcp import project
 from sattcp.model.question import Question
 from sattcp.results import tidy
@@ -142,3 +143,9 @@ def saturating(seconds, settings):
         "**.duration": f"{seconds}s",
     }
     return "bbr", steady | settings, "wide"
+
+
+def means_of(variant, simulator, seeds=1, **flags):
+    """By metric, over the seeds of a question as Python asks it."""
+    table = sattcp.run(variant, sattcp.Scenario(**flags), seeds=seeds, simulator=simulator.name)
+    return tidy.whole_runs(table).groupby("metric")["value"].mean()

@@ -40,7 +40,7 @@ def test_jitter_adds_its_mean_each_way_and_keeps_the_order(means):
 
 
 def test_reordering_fools_a_sender_only_past_three_packets(means):
-    flags = "sack --size 3MB --window 64kB --rtt 20ms --buffer 100 --reorder 2% --reorder-delay"
+    flags = "sack+rfc --size 3MB --window 64kB --rtt 20ms --buffer 100 --reorder 2% --reorder-delay"
     assert means(f"{flags} 4ms")["retransmissions"] == 0  # a packet takes 1.5 ms
     late = means(f"{flags} 8ms")
     assert late["retransmissions"] > 10 and late["queue_drops"] == late["corrupted_packets"] == 0
@@ -72,7 +72,7 @@ def test_buffer_as_a_time_or_a_product_holds_that_much(means, flags, seconds):
 @pytest.mark.parametrize(("queue", "least", "most"), [("codel", 2, 8), ("pie", 10, 20)])
 def test_queue_keeps_near_its_target_and_marks_a_flow_with_ecn(csv_of, queue, least, most):
     flags = f"--queue {queue} --flows 4 --rtt 40ms --buffer 1s --duration 30s --warm-up 10s"
-    table = csv_of(f"sack sack+ecn {flags} --seeds 1")["mean"]
+    table = csv_of(f"sack sack+ecn {flags} --seeds 1 --hosts rfc")["mean"]
     for sender in ("sack", "sack+ecn"):
         assert least < 1e3 * table[sender, "queueing_delay"] < most
         assert table[sender, "utilization"] > 0.9
@@ -130,7 +130,7 @@ def test_rain_lowers_the_rate_to_that_of_a_sturdier_mode(simulate, tmp_path):
 
 def test_snoop_repairs_what_arq_gives_up(csv_of):
     flags = "--size 2MB --rtt 40ms --window 30kB --per 15% --set arqRetries=1 --set rtoMin=3s"
-    table = csv_of(f"sack+arq sack+arq+snoop {flags} --seeds 1")["mean"]
+    table = csv_of(f"sack+arq sack+arq+snoop {flags} --seeds 1 --hosts rfc")["mean"]
     assert table["sack+arq", "retransmissions"] == pytest.approx(0.15**2 * 2e6 / 1460, rel=0.5)
     assert table["sack+arq+snoop", "retransmissions"] == 0
 

@@ -70,7 +70,7 @@ def test_study_goes_to_omnetpp_unless_its_folder_was_begun_without(embedded, omn
         "*.rtt = uniform(1s, 2s)",
         "*.flows = 010",
         "*.flows = 2 ^ 2",
-        "*.flows = default",
+        "*.flows = ask",
         '*.flows = endsWith("none", "codel") ? 2 : 1',
         "**.tcp.adalr* = false",
         "*.server[{0..1}].tcp.mss = 500",

@@ -36,7 +36,7 @@ EDGES = [
     ("--uploads", "1000", "1001", "--duration 1s"),
     ("--web", "1000", "1001", "--duration 1s --page-size 1kB"),
     ("--page-size", "1kB", "999", "--web 1 --duration 1s"),
-    ("--video", "1000", "1001", "--duration 9s --video-rate 1k"),
+    ("--video", "1000", "1001", "--duration 9s --video-rate 1k --up-buffer none"),
     ("--short-flows", "200", "201", "--duration 1s --short-size 1"),
     ("--households", "1000", "1001", "--size 1"),
     ("--cap", "1kbit/s", "999", "--size 1"),

@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 import pytest
-from sattcp import link_comparison
+import sattcp
 from sattcp.errors import SattcpError
 from sattcp.model.scenario import Scenario
 from sattcp.results import bundled, tidy
@@ -152,7 +152,7 @@ def test_bad_trace_in_an_ini_file_is_named(simulate, tmp_path, text, message):
 def test_preset_is_the_link_of_the_drafts_study(simulator, link):
     settings = {"**.halfCloses": "true"}
     scenario = Scenario(f"draft-{link.replace('.', '')}", size=10**7, settings=settings)
-    ours = link_comparison.run(simulator, ["cubic+iw10+hystart+prr+rack"], scenario, 1, 1)
+    ours = sattcp.run("cubic", scenario, seeds=1, simulator=simulator.name)
     stored = bundled.load("draft-scenarios")
     stored = stored.query("variant == 'cubic' and file_mb == 10 and seed == 0 and link == @link")
     times = [tidy.whole_runs(t).query("metric == 'download_time'")["value"] for t in (ours, stored)]

@@ -50,7 +50,8 @@ def test_rivals_have_their_own_rtt_count_and_start(run):
 )
 def test_options_reach_only_the_side_that_has_them(run, ours, theirs, first):
     flags = {"duration": "1.5s", "against": f"sack{theirs}", "set": {"startSpread": "0s"}}
-    assert (of_flows(run(f"sack{ours}", **flags), "delivered") / 1460).tolist() == first
+    delivered = of_flows(run(f"sack{ours}", hosts="rfc", **flags), "delivered")
+    assert (delivered / 1460).tolist() == first
 
 
 def test_last_byte_comes_a_round_trip_before_the_close_is_acknowledged(means):
@@ -84,8 +85,8 @@ def test_web_users_load_pages_of_the_size_that_is_asked(csv_of):
     pages = rows.loc["page_time_samples", "mean"]
     assert pages == pytest.approx(30 * (1 + 105 / 30), rel=0.25)
     assert rows.loc["delivered", "mean"] == 2000 * pages
-    # The handshake, the main object, and two flights for 15 requests of 350 bytes.
-    assert rows.loc["page_time", "mean"] == pytest.approx(4 * 0.6, abs=0.08)
+    # The handshake, the main object, and one flight for 15 requests of 350 bytes.
+    assert rows.loc["page_time", "mean"] == pytest.approx(3 * 0.6, abs=0.08)
     assert rows.loc["page_time_p99", "n"] == 2 * pages
 
 

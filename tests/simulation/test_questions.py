@@ -63,7 +63,7 @@ def test_precision_adds_seeds_only_where_they_are_needed(embedded):
 def test_exported_study_gives_the_same_table(simulator, tmp_path):
     (trace := tmp_path / "link.csv").write_text("time_s,up_mbps\n0,1\n2,0.5\n")
     question = (
-        f"cubic+rack --size 100kB --per 1% --seeds 2 --sweep preset=geo,thesis --trace {trace}"
+        f"cubic+ecn --size 100kB --per 1% --seeds 2 --sweep preset=geo,thesis --trace {trace}"
     )
     compare(question, "--export", ini := tmp_path / "out" / "omnetpp.ini", "--name", "mine")
     compare(question, "--results", tmp_path / "direct", "--name", "mine")
@@ -82,7 +82,7 @@ def test_export_replaces_no_file_of_the_users(tmp_path):
 
 def test_flag_given_twice_gets_a_warning(embedded):
     done = compare(
-        "sack+linux --size 1 --rtt 1s --rtt=2s --per 0 --sweep per=0 --against sack --against sack"
+        "sack --size 1 --rtt 1s --rtt=2s --per 0 --sweep per=0 --against sack --against sack"
     )
     assert done.stderr.splitlines() == [
         "sattcp: warning: --rtt is given 2 times; the last counts",
@@ -108,7 +108,7 @@ def test_options_of_the_variant_and_of_the_gateway_stay_apart(csv_of):
     """Ten segments take three round trips from a first window of three, and one from ten."""
 
     def seconds(variant, pep):
-        rows = csv_of(f"{variant} --size 14600 --delayed-ack off --pep {pep}")
+        rows = csv_of(f"{variant} --size 14600 --delayed-ack off --hosts rfc --pep {pep}")
         return rows.loc[(variant, "last_byte_time"), "mean"]
 
     assert seconds("sack+iw10", "sack") == pytest.approx(4 * 0.6, abs=0.1)
