@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from sattcp import outputs
 from sattcp.campaign import choice
 from sattcp.campaign.effort import Effort
 from sattcp.campaign.rounds import Outcome
 from sattcp.errors import SattcpError
 from sattcp.model import studies
-from sattcp.model.question import Question
+from sattcp.model.question import Point, Question
 from sattcp.model.studies import Study
 from sattcp.results import run_values
 from sattcp.results.run_values import RunValues
@@ -83,6 +84,8 @@ def answered(
     studies.check_name(name)
     if effort.slurm and not results:
         raise SattcpError("--slurm needs --results, a folder that the cluster's nodes can reach")
+    if captures:
+        outputs.check(_capture_file(captures, point) for point in question.points)
     with tempfile.TemporaryDirectory(prefix="sattcp-") as temporary:
         scratch = Path(temporary)
         folder = results or scratch
@@ -109,11 +112,15 @@ def _capture(
     scratch: Path,
     folder: Path,
 ) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
     for point, setup in zip(question.points, setups, strict=True):
         simulator.execute(Run(setup, 0, "", 0), scratch)
-        name = ",".join([point.sender, *(f"{key}={value}" for key, value in point.labels.items())])
-        shutil.move(scratch / "run.pcap", folder / f"{name}.pcap")
+        with outputs.writing(_capture_file(folder, point)) as draft:
+            shutil.move(scratch / "run.pcap", draft)
+
+
+def _capture_file(folder: Path, point: Point) -> Path:
+    name = ",".join([point.sender, *(f"{key}={value}" for key, value in point.labels.items())])
+    return folder / f"{name}.pcap"
 
 
 def _check_that_keys_match(

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
+from sattcp import outputs
 from sattcp.campaign import jobs, plan, runner
 from sattcp.campaign.jobs import Job
 from sattcp.campaign.plan import Plan, State
@@ -95,6 +96,9 @@ class Campaign:
         manifest.check_folder(study, self.results)
         for leftover in folder.glob(f"{_SCRATCH}*"):  # of a campaign that was killed
             shutil.rmtree(leftover, ignore_errors=True)
+        held = manifest.read(folder)
+        if held and held.parts and not outputs.has_list(folder):  # as a release left it
+            outputs.set_aside(study.files_to_write())
         study.write_files()
         cap = self.precision.max_seeds if self.precision else 0
         made = plan.make(self.simulator, study, self.results, self.seeds, self.sample_interval, cap)
@@ -104,6 +108,8 @@ class Campaign:
             self.say(
                 f"{study.name}: {len(unusable)} out-of-date or damaged runs are now in {place}"
             )
+        due = made.with_state(State.MISSING, State.FAILED)  # no record vouches for their files
+        outputs.set_aside(each for file in due for each in store.result_files_of(file))
         plan.revive(made, folder)
         manifest.write(folder, study, (made.jobs[file].run for file in made.asked()))
         return made

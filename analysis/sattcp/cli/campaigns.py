@@ -129,7 +129,7 @@ def plot(chosen: list[Study], results: Path, shown: list[str] | None) -> None:
         found = study_results.of_folder(study, results)
         table, runs = found.table, tables.runs_of(found.table)
         printing.check_metrics(runs, shown)
-        count = plots.write_to(found, folder := results / study.name / "plots")
+        count = plots.write_to(found, folder := results / study.name / "plots", is_in_results=True)
         click.echo(f"{study.name}: {study.description}\n")
         printing.tables(runs, shown, tidy.units(table), gains.of_gateways(table))
         click.echo(f"{tables.notes(table, shown)}\n{found.source}")
@@ -152,4 +152,5 @@ def report(results: Path, output: Path | None, stored: bool) -> None:
     """
     from sattcp.report import pages as writer
 
-    click.echo(f"Wrote {writer.write(None if stored else results, output or results / 'report')}")
+    file = writer.write(None if stored else results, output or results / writer.FOLDER)
+    click.echo(f"Wrote {file}")

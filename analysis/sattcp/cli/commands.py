@@ -69,11 +69,12 @@ sattcp.add_command(comparison.trace_command)
 @click.argument("name", type=click.Choice(["omnetpp", "inet", "include", "library", "ned", "ini"]))
 def path(name: str) -> None:
     """Print a folder that another project needs to build on sattcp."""
-    simulator = Simulator.ready()
-    found = simulator.installation
-    ours = {"include": project.SOURCE, "library": simulator.library.parent}
-    others = {"omnetpp": found.omnetpp, "inet": found.inet, "ned": project.NED, "ini": project.INI}
-    click.echo((ours | others)[name])
+    if name == "library":
+        click.echo(Simulator.ready().library.parent)
+    elif name in ("omnetpp", "inet"):
+        click.echo(getattr(installation.find(), name))
+    else:
+        click.echo({"include": project.SOURCE, "ned": project.NED, "ini": project.INI}[name])
 
 
 @sattcp.command()

@@ -100,8 +100,12 @@ def compare(
         return
     if effort.sample_interval and not (results or plot or report):
         raise SattcpError("--time-series needs --results, --plot or --report to go to")
-    for folder in filter(None, [plot, report and report.parent]):
-        folder.mkdir(parents=True, exist_ok=True)  # fail before the runs, not after them
+    if report:
+        options.check_report(report)
+    if plot:
+        from sattcp.figures import plots
+
+        plots.check_folder(plot, name, (label for each in question.sweeps for label in each.steps))
     with answers.answered(
         question, effort, results, name, command=command, captures=pcap
     ) as answer:

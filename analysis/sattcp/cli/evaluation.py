@@ -8,7 +8,6 @@ import click
 
 from sattcp.campaign.effort import Effort
 from sattcp.cli import options, types
-from sattcp.errors import SattcpError
 from sattcp.model.own_models import OwnModels
 
 _PEERS = ("sack+linux", "cubic+linux", "bbr3")
@@ -63,9 +62,7 @@ def evaluate(name: str, beside: tuple[str, ...], report: Path, as_csv: bool, **g
     own = OwnModels.load(given["law"], given["ned"], given["library"])
     trials = judge.trials_named(given["only"])
     peers = [each for text in beside for each in text.split(",") if each.strip().lower() != "none"]
-    if report.suffix.lower() not in (".html", ".htm"):
-        raise SattcpError("--report needs the name of an HTML file, such as mine.html")
-    report.parent.mkdir(parents=True, exist_ok=True)  # fail before the runs, not after them
+    options.check_report(report)
     command = shlex.join(["sattcp", "evaluate", *click.get_current_context().meta["arguments"]])
     effort = Effort(
         given["jobs"],

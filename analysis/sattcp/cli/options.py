@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from sattcp import outputs
 from sattcp.campaign.effort import Effort
 from sattcp.campaign.precision import Precision
 from sattcp.campaign.slurm import SlurmOptions
@@ -29,6 +30,13 @@ class WatchfulCommand(click.Command):
                 text = f"{option.opts[0]} is given {count} times; the last counts"
                 warnings.warn(text, SattcpWarning, stacklevel=2)
         return super().parse_args(ctx, args)
+
+
+def check_report(file: Path) -> None:
+    """Before the runs, so that none is made in vain."""
+    if file.suffix.lower() not in (".html", ".htm"):
+        raise SattcpError("--report needs the name of an HTML file, such as mine.html")
+    outputs.check([file])
 
 
 def together(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:

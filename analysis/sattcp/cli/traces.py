@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from sattcp import outputs
 from sattcp.errors import SattcpError
 
 _PICTURES = (".png", ".pdf", ".svg")
@@ -13,7 +14,7 @@ _PICTURES = (".png", ".pdf", ".svg")
 @click.argument("files", metavar="FILE[:DETAIL=VALUE]...", nargs=-1, required=True)
 @click.option(
     "--plot",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=click.Path(dir_okay=False, resolve_path=True, path_type=Path),
     help="Draw it into this PNG, PDF or SVG file.",
 )
 def trace_command(files: tuple[str, ...], plot: Path | None) -> None:
@@ -42,6 +43,8 @@ def trace_command(files: tuple[str, ...], plot: Path | None) -> None:
 
     if plot and plot.suffix.lower() not in _PICTURES:
         raise SattcpError(f"--plot needs a file whose name ends in {', '.join(_PICTURES)}")
+    if plot:
+        outputs.check([plot])
     try:
         trace = formats.read(files)
     except ValueError as error:
@@ -49,7 +52,6 @@ def trace_command(files: tuple[str, ...], plot: Path | None) -> None:
     if plot:
         from sattcp.figures import trace_plot
 
-        plot.parent.mkdir(parents=True, exist_ok=True)
         trace_plot.write(trace, plot)
     click.echo(trace.as_csv(), nl=False)
     click.echo(summary.of(trace), err=True)

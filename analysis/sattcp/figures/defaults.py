@@ -1,21 +1,23 @@
 """The figures that fit a table, where nobody has listed any."""
 
 import itertools
+import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
 from sattcp.errors import SattcpWarning
-from sattcp.figures.specs import FigureSpec, Kind
+from sattcp.figures.specs import FigureSpec, Kind, in_file_name
 from sattcp.model import metrics, tails, variants
 from sattcp.results import tidy
 
 _MOST_METRICS = 6
 _MOST_SLICES = 12
 _MOST_PANELS = 8
+_SHOWN = (*metrics.LEADING, "rival_goodput", "ping_time")
 _SERIES = ("goodput", "cwnd", "queue_length")
 
 
@@ -72,7 +74,7 @@ def for_table(table: pd.DataFrame, series: pd.DataFrame | None = None) -> list[F
     axes = Axes(table)
     hue, others = axes.hue, axes.others
     present = axes.runs["metric"].unique().tolist()
-    shown = [name for name in (*metrics.LEADING, "rival_goodput", "ping_time") if name in present]
+    shown = [name for name in _SHOWN if name in present]
     shown = shown if "finished" in present else present[:_MOST_METRICS]
     x = next(iter(others), hue)
     specs = []
@@ -98,6 +100,18 @@ def for_table(table: pd.DataFrame, series: pd.DataFrame | None = None) -> list[F
     for name, kind, across in each_point:
         specs += axes.spread(FigureSpec(name, kind, across, hue), others, ends_only=True)
     return specs
+
+
+def name_pattern(swept: Iterable[str | float]) -> str:
+    """Matches every name that for_table() may give a figure of a question with these values."""
+    words = {re.escape(in_file_name(v)) if isinstance(v, str) else r"[\d.e_-]+" for v in swept}
+    names = [
+        f"(?:{'|'.join(_SHOWN)})(?:-improvement|-heatmap|-scatter)?",
+        rf"(?:{'|'.join(_SERIES)}|law_.+)-series",
+        r"\w+-cdf",
+    ]
+    values = rf"(?:-(?:{'|'.join(sorted(words))})(?:-.*)?)?" if words else ""
+    return f"(?:{'|'.join(names)}){values}"
 
 
 def places(

@@ -1,14 +1,16 @@
 """Draws all the figures of a study."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 from matplotlib.figure import Figure
 
+from sattcp import outputs
 from sattcp.analysis import stats, tables
-from sattcp.figures import drawing, selection, specs
+from sattcp.figures import defaults, drawing, selection, specs
 from sattcp.figures.style import as_png
 from sattcp.figures.wording import Wording
 from sattcp.model.studies import Study
@@ -18,6 +20,7 @@ from sattcp.results.study_results import StudyResults
 __all__ = ["as_png"]
 
 FORMATS = ("png", "pdf")
+_SUMMARY = "summary.csv"
 
 
 class Drawn(NamedTuple):
@@ -26,8 +29,7 @@ class Drawn(NamedTuple):
     figure: Figure
 
 
-def of(results: StudyResults) -> Iterator[Drawn]:
-    """Each figure that has data."""
+def _with_data(results: StudyResults) -> Iterator[tuple[str, pd.DataFrame, specs.FigureSpec]]:
     listed = specs.for_study(results.study, results.table, results.series)
     sources = {"series": results.series}
     if any(spec.kind == "cdf" for spec in listed):
@@ -35,8 +37,13 @@ def of(results: StudyResults) -> Iterator[Drawn]:
     for spec in listed:
         source = sources.get(spec.kind, results.table)
         if source is not None and not selection.select(source, spec).empty:
-            name, caption = f"{results.study.name}-{spec.name}", Wording(source, spec).caption()
-            yield Drawn(name, caption, drawing.draw(source, spec))
+            yield f"{results.study.name}-{spec.name}", source, spec
+
+
+def of(results: StudyResults) -> Iterator[Drawn]:
+    """Each figure that has data."""
+    for name, source, spec in _with_data(results):
+        yield Drawn(name, Wording(source, spec).caption(), drawing.draw(source, spec))
 
 
 def draw_all(
@@ -47,23 +54,33 @@ def draw_all(
 
 
 def save(figure: Figure, file: Path) -> None:
-    figure.savefig(file)
+    with outputs.writing(file) as draft:
+        figure.savefig(draft)
 
 
-def write_to(results: StudyResults, target: Path) -> int:
+def check_folder(target: Path, study: str, swept: Iterable[str | float]) -> None:
+    """Before a question's runs, which decide what is drawn: every figure that it may have."""
+    pattern = rf"{re.escape(study)}-{defaults.name_pattern(swept)}\.(?:{'|'.join(FORMATS)})"
+    figures = (file for file in sorted(target.glob("*")) if re.fullmatch(pattern, file.name))
+    outputs.check([target / _SUMMARY, *figures])
+
+
+def write_to(results: StudyResults, target: Path, *, is_in_results: bool = False) -> int:
     """Saves the figures and the summary, and returns the number of figures."""
-    target.mkdir(parents=True, exist_ok=True)
-    tables.write_csv(stats.summarize(results.table), target / "summary.csv")
-    count = 0
-    for name, _, figure in of(results):
-        count += 1
+    listed = list(_with_data(results))
+    names = [_SUMMARY, *(f"{name}.{suffix}" for name, *_ in listed for suffix in FORMATS)]
+    (outputs.set_aside if is_in_results else outputs.check)(target / name for name in names)
+    with outputs.writing(target / _SUMMARY) as draft:
+        tables.write_csv(stats.summarize(results.table), draft)
+    for name, source, spec in listed:
+        figure = drawing.draw(source, spec)
         for suffix in FORMATS:
             save(figure, target / f"{name}.{suffix}")
-    return count
+    return len(listed)
 
 
 def write(study: Study, folder: Path) -> tuple[pd.DataFrame, Path]:
     """Saves a study's figures and summary beside its results. Returns its table and the place."""
     results = study_results.of_folder(study, folder)
-    write_to(results, target := folder / results.study.name / "plots")
+    write_to(results, target := folder / results.study.name / "plots", is_in_results=True)
     return results.table, target

@@ -3,6 +3,7 @@
 import re
 import sys
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal, get_args
 
 import msgspec
@@ -16,6 +17,7 @@ if sys.version_info >= (3, 11):
 else:
     import tomli as tomllib
 
+_FILE = "figures.toml"
 Kind = Literal["values", "improvement", "flows", "series", "scatter", "heatmap", "cdf"]
 
 
@@ -59,7 +61,17 @@ class FigureSpec:
     def name(self) -> str:
         kind = [] if self.kind == "values" else [self.kind]
         fixed = [str(value) for name, value in self.where.items() if name != "seed"]
-        return re.sub(r"[^\w.-]+", "_", "-".join([self.metric, *kind, *fixed]))
+        return in_file_name("-".join([self.metric, *kind, *fixed]))
+
+
+def in_file_name(text: str) -> str:
+    return re.sub(r"[^\w.-]+", "_", text)
+
+
+def _file_of(study: Study) -> Path | None:
+    """In any case of letters, as a file system that ignores them would find it."""
+    beside = sorted(study.ini.parent.glob("*"), reverse=True) if study.ini.name else []
+    return next((file for file in beside if file.name.lower() == _FILE), None)
 
 
 def for_study(
@@ -68,10 +80,10 @@ def for_study(
     """Those of its figures.toml, or else the ones that fit its table."""
     from sattcp.figures import defaults
 
-    file = study.ini.with_name("figures.toml") if study.ini.name else study.ini
+    file = _file_of(study)
     specs: list[FigureSpec] = []
     try:
-        content = tomllib.loads(file.read_text("utf-8-sig")) if file.is_file() else {}
+        content = tomllib.loads(file.read_text("utf-8-sig")) if file and file.is_file() else {}
         for group in content.get("figures", []):
             if study.name in group["studies"] or (
                 study.config and study.config in group["studies"]

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
+from sattcp import outputs
 from sattcp.figures import style
 from sattcp.model.measurements import summary
 from sattcp.model.trace import Trace
@@ -29,5 +30,5 @@ def draw(trace: Trace) -> Figure:
 
 
 def write(trace: Trace, file: Path) -> None:
-    with style.applied(style.ours()):
-        draw(trace).savefig(file)
+    with style.applied(style.ours()), outputs.writing(file) as draft:
+        draw(trace).savefig(draft)

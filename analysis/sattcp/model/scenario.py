@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from sattcp import outputs
 from sattcp.errors import SattcpError, unknown
 from sattcp.model import (
     access_settings,
@@ -162,7 +163,7 @@ class Scenario:
 
     def write_trace(self, folder: Path) -> None:
         if self.trace:
-            (folder / TRACE_FILE).write_text(self.trace.as_csv())
+            outputs.write_text(folder / TRACE_FILE, self.trace.as_csv())
 
     def flag_entries(self, folder: Path | None = None) -> dict[str, str]:
         """The ini entries of its flags. `folder` is that of write_trace()."""

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from sattcp import project
+from sattcp import outputs, project
 from sattcp.errors import SattcpError, unknown
 from sattcp.toolchain.language import ini as language
 from sattcp.toolchain.runs import TCP_TYPE_KEY, Setup, holds_laws
@@ -47,13 +47,15 @@ class Study:
         return ours is None or ours.ini != self.ini
 
     def write_files(self) -> None:
-        if self.files and self.ini.exists() and not is_written(self.ini):
-            raise SattcpError(f"{self.ini} exists and is not sattcp's, so it is not replaced")
+        """All of them, or none."""
+        outputs.check(self.files_to_write())
         for name, text in self.files.items():
-            file = self.ini.with_name(name)
-            if not (file.exists() and file.read_text(encoding="utf-8") == text):
-                file.parent.mkdir(parents=True, exist_ok=True)
-                file.write_text(text, encoding="utf-8")
+            outputs.write_text(self.ini.with_name(name), text)
+
+    def files_to_write(self) -> list[Path]:
+        """Those that are not there as they should be."""
+        texts = {self.ini.with_name(name): text.encode() for name, text in self.files.items()}
+        return [f for f, text in texts.items() if not (f.is_file() and f.read_bytes() == text)]
 
 
 def point_config(name: str, index: int) -> str:
@@ -69,11 +71,6 @@ def heading(command: str) -> str:
     """The first lines of a question's ini file."""
     line = "".join(each if each.isprintable() else " " for each in command).rstrip("\\ ")
     return _WRITTEN + (f"# {line}\n" if line else "")
-
-
-def is_written(ini: Path) -> bool:
-    with ini.open(encoding="utf-8", errors="replace") as lines:
-        return lines.readline() == _WRITTEN
 
 
 def check_name(name: str) -> None:

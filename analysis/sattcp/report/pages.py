@@ -3,13 +3,15 @@
 import functools
 from pathlib import Path
 
-from sattcp.analysis import tables
+from sattcp import outputs
 from sattcp.model import studies
 from sattcp.papers import scorecard
 from sattcp.papers.verdicts import Verdict
 from sattcp.report import latex, sections
 from sattcp.results import folders, manifest, study_results
 from sattcp.results.study_results import StudyResults
+
+FOLDER = "report"  # in the results folder, unless another is asked for
 
 
 def write_answer(results: StudyResults, command: str, file: Path) -> None:
@@ -42,23 +44,27 @@ def write(folder: Path | None, output: Path) -> Path:
         for s in kept
         if folder and folders.has_results(s.name, folder)
     ]
+    file, exports = output / "report.html", output / "tables"
+    names = ["scorecard", "scorecard-tally", *ours, *(each.study.name for each in own)]
+    is_in_results = folder and output == folder / FOLDER
+    (outputs.set_aside if is_in_results else outputs.check)(
+        [file, *sections.exported_files(exports, names)]
+    )
     found = [shown(name) for name in ours]
-    (exports := output / "tables").mkdir(parents=True, exist_ok=True)
     card = scorecard.compute(scored)
     tally, rows = scorecard.tally(card), card[scorecard.COLUMNS]
     for name, numbers, readable in (
         ("scorecard", rows, rows.drop(columns=["statement", "note"])),
         ("scorecard-tally", tally, tally),
     ):
-        tables.write_csv(numbers, exports / f"{name}.csv")
-        (exports / f"{name}.tex").write_text(latex.table(readable), encoding="utf-8")
+        sections.export_table(numbers, latex.table(readable), exports, name)
     own_sections, our_sections = ([sections.of(each) for each in some] for some in (own, found))
     for section in (*own_sections, *our_sections):
         sections.export(section, exports)
     is_untested = card["verdict"] == Verdict.NOT_TESTED.value
     sections.render(
         "studies.html.jinja",
-        file := output / "report.html",
+        file,
         stored=sum(not each.files for each in found),
         unscored=[each.study.name for each in found if not each.is_whole],
         tally=tally,

@@ -1,6 +1,7 @@
 """What a page says of one study."""
 
 import base64
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -8,12 +9,15 @@ from typing import NamedTuple
 import jinja2
 import pandas as pd
 
+from sattcp import outputs
 from sattcp.analysis import findings, gains, stats, tables
 from sattcp.figures import plots
 from sattcp.papers import published
 from sattcp.report import latex
 from sattcp.results import tidy
 from sattcp.results.study_results import StudyResults
+
+_PUBLISHED = "-published"
 
 
 class Table(NamedTuple):
@@ -64,17 +68,24 @@ def of(results: StudyResults) -> Section:
 def export(section: Section, folder: Path) -> None:
     """A CSV file has the numbers in full, and a LaTeX file the tables as they are shown."""
     name, table = section.results.study.name, section.results.table
-    tables.write_csv(stats.summarize(table), folder / f"{name}.csv")
-    (folder / f"{name}.tex").write_text(
-        "\n".join(t.latex for t in section.tables), encoding="utf-8"
-    )
+    export_table(stats.summarize(table), "\n".join(t.latex for t in section.tables), folder, name)
     if section.comparison:
-        tables.write_csv(published.beside(table), folder / f"{name}-published.csv")
-        (folder / f"{name}-published.tex").write_text(section.comparison.latex, encoding="utf-8")
+        export_table(published.beside(table), section.comparison.latex, folder, name + _PUBLISHED)
+
+
+def export_table(numbers: pd.DataFrame, as_latex: str, folder: Path, name: str) -> None:
+    with outputs.writing(folder / f"{name}.csv") as draft:
+        tables.write_csv(numbers, draft)
+    outputs.write_text(folder / f"{name}.tex", as_latex)
+
+
+def exported_files(folder: Path, names: Iterable[str]) -> list[Path]:
+    """All that export() may write for these studies."""
+    stems = [name + kind for name in names for kind in ("", _PUBLISHED)]
+    return [folder / f"{stem}.{suffix}" for stem in stems for suffix in ("csv", "tex")]
 
 
 def render(template: str, file: Path, **values: object) -> None:
     loader = jinja2.FileSystemLoader(Path(__file__).parent)
     page = jinja2.Environment(loader=loader, autoescape=True).get_template(template).render(values)
-    file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_text(page, encoding="utf-8", errors="replace")
+    outputs.write_text(file, page)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
+from sattcp import outputs
 from sattcp.errors import SattcpError
 from sattcp.model import studies
 from sattcp.model.studies import Study
@@ -59,6 +60,8 @@ def write(folder: Path, study: Study, runs: Iterable[Run]) -> None:
         listing.settings_digest(study.setups()),
         points_of(runs),
     )
+    if read(folder) is None:  # damaged, or another file of that name
+        outputs.set_aside([folder / _FILE])
     store.write_json(folder / _FILE, {"format": MANIFEST_FORMAT, **asdict(content)})
 
 

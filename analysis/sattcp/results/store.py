@@ -131,9 +131,14 @@ def _replacing(file: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
+def result_files_of(file: Path) -> list[Path]:
+    """Those that a run with this record may have."""
+    return [file.with_suffix(suffix) for suffix in RESULT_SUFFIXES]
+
+
 def move(file: Path, folder: Path) -> None:
     """A run's record and its results."""
-    for part in (*(file.with_suffix(suffix) for suffix in RESULT_SUFFIXES), file):
+    for part in (*result_files_of(file), file):
         if part.exists():
             part.rename(folder / part.name)
 

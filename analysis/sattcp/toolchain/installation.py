@@ -11,6 +11,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from sattcp import outputs
 from sattcp.errors import NotInstalledError, SattcpError
 from sattcp.toolchain.runs import EMBEDDED
 
@@ -64,8 +65,8 @@ def save_settings(installation: Installation) -> Path:
     parser = configparser.ConfigParser(interpolation=None)
     parser["paths"] = {"omnetpp": str(installation.omnetpp), "inet": str(installation.inet)}
     file = settings_file()
-    file.parent.mkdir(parents=True, exist_ok=True)
-    with file.open("w", encoding="utf-8") as stream:
+    outputs.set_aside([file.resolve()])
+    with outputs.writing(file.resolve()) as draft, draft.open("w", encoding="utf-8") as stream:
         parser.write(stream)
     return file
 

@@ -9,6 +9,9 @@ from pathlib import Path
 from typing import Protocol
 
 from sattcp import project
+from sattcp.outputs import checksum
+
+__all__ = ["checksum"]
 
 EMBEDDED, OMNETPP = "embedded", "omnetpp"
 SCALAR_FILE = "run.sca"
@@ -75,14 +78,6 @@ def holds_laws(folder: Path) -> bool:
 def load_name(library: Path) -> str:
     """opp_run adds "lib" and the suffix itself."""
     return str(library.with_name(library.stem.removeprefix("lib")))
-
-
-def checksum(file: Path) -> str:
-    digest = hashlib.sha256()
-    with file.open("rb") as stream:
-        while block := stream.read(1 << 20):
-            digest.update(block)
-    return digest.hexdigest()
 
 
 def text_digest(parts: Iterable[str]) -> str:
