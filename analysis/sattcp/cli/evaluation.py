@@ -8,9 +8,9 @@ import click
 
 from sattcp.campaign.effort import Effort
 from sattcp.cli import options, types
+from sattcp.evaluation import peers
+from sattcp.model.options import HOSTS
 from sattcp.model.own_models import OwnModels
-
-_PEERS = ("sack+linux", "cubic+linux", "bbr3")
 
 
 @click.command(cls=options.WatchfulCommand)
@@ -19,8 +19,15 @@ _PEERS = ("sack+linux", "cubic+linux", "bbr3")
     "--beside",
     metavar="VARIANT",
     multiple=True,
-    default=_PEERS,
-    help=f"Judge this too, or none. Repeatable.  [default: {', '.join(_PEERS)}]",
+    default=peers.DEPLOYED,
+    help=f"Judge this too, or none. Repeatable.  [default: {', '.join(peers.DEPLOYED)}]",
+)
+@click.option(
+    "--hosts",
+    type=click.Choice(HOSTS, case_sensitive=False),
+    default=peers.HOSTS,
+    show_default=True,
+    help="What every sender, rival and receiver runs on.",
 )
 @click.option("--only", metavar="TRIALS", multiple=True, help="Such as start,loss.  [default: all]")
 @click.option(
@@ -34,7 +41,11 @@ _PEERS = ("sack+linux", "cubic+linux", "bbr3")
     help="Another number gives other links.",
 )
 @click.option(
-    "--seeds", type=types.SEEDS, default=1, show_default=True, help="If anything is random."
+    "--seeds",
+    type=types.SEEDS,
+    default=peers.SEEDS,
+    show_default=True,
+    help="If anything is random.",
 )
 @click.option(
     "--set", "settings", type=types.SETTING, multiple=True, help="An ini setting for every run."
@@ -61,7 +72,7 @@ def evaluate(name: str, beside: tuple[str, ...], report: Path, as_csv: bool, **g
 
     own = OwnModels.load(given["law"], given["ned"], given["library"])
     trials = judge.trials_named(given["only"])
-    peers = [each for text in beside for each in text.split(",") if each.strip().lower() != "none"]
+    others = [each for text in beside for each in text.split(",") if each.strip().lower() != "none"]
     options.check_report(report)
     command = shlex.join(["sattcp", "evaluate", *click.get_current_context().meta["arguments"]])
     effort = Effort(
@@ -71,7 +82,9 @@ def evaluate(name: str, beside: tuple[str, ...], report: Path, as_csv: bool, **g
         simulator=given["wanted"],
     )
     drawn = links.drawn(given["links"], given["draw"])
-    brief = judge.Brief([name, *peers], trials, drawn, dict(given["settings"]), own)
+    brief = judge.Brief(
+        [name, *others], trials, drawn, dict(given["settings"]), own, given["hosts"]
+    )
     found = judge.evaluate(brief, effort, given["results"], command)
 
     from sattcp.report import verdict

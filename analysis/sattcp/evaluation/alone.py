@@ -6,7 +6,8 @@ from typing import Any
 
 from sattcp.evaluation import checks
 from sattcp.evaluation.cases import Case, Check, Run, Trial, Values, ratio
-from sattcp.evaluation.links import SEGMENT, Link
+from sattcp.evaluation.links import FRAME, SEGMENT, Link
+from sattcp.evaluation.peers import BBR, BBR3, CUBIC
 
 _LONG = 300
 _SHORT = 120
@@ -18,7 +19,7 @@ def _start(sender: str, link: Link) -> Iterator[Case]:
         ideal = 3.5 * link.rtt + 8 * size / link.payload_rate
         return {
             checks.START_TIME: run["last_byte_time"] / ideal,
-            checks.START_RESENT: checks.resent(run),
+            checks.START_WASTE: checks.waste(run),
         }
 
     for megabytes in (1, 3, 10, 100):
@@ -41,7 +42,7 @@ def _holds(setting: str, sender: str, flags: dict[str, Any], rate: float) -> Cas
     return Case(
         setting,
         [Run(sender, {"duration": _SHORT} | flags)],
-        lambda run: {checks.GOODPUT_HARD: run["goodput"] / rate, checks.RESENT: checks.resent(run)},
+        lambda run: {checks.GOODPUT_HARD: run["goodput"] / rate, checks.WASTE: checks.waste(run)},
     )
 
 
@@ -95,21 +96,25 @@ def _changes(sender: str, link: Link) -> Iterator[Case]:
 
 
 def _collapse(sender: str, link: Link) -> Iterator[Case]:
+    def read_overload(run: Values) -> dict[Check, float]:
+        sent = run["link_throughput"] / 0.7 + 8 * FRAME * run["queue_drops"] / 60
+        return {checks.OVERLOAD: sent / link.rate}
+
     dead = {_SCHEDULE + "firstChange": "10s", _SCHEDULE + "outageAtChange": "100s"}
     yield Case(
         "no ACK for a minute",
         [Run(sender, link.flags() | {"settings": dead, "warm_up": 15, "duration": 70})],
-        lambda run: {checks.BLACKOUT: run["corrupted_packets"]},
+        lambda run: {checks.BLACKOUT: run["corrupted_packets"] + run["queue_drops"]},
     )
     yield Case(
         "30% loss",
         [Run(sender, link.flags() | {"per": 0.3, "warm_up": 30, "duration": 90})],
-        lambda run: {checks.OVERLOAD: run["link_throughput"] / 0.7 / link.rate},
+        read_overload,
     )
     yield Case(
         "30 flows, 0.25 products",
         [Run(sender, link.flags(0.25) | {"flows": 30, "warm_up": 30, "duration": 90})],
-        lambda run: {checks.CROWD: checks.resent(run)},
+        lambda run: {checks.CROWD: checks.waste(run)},
     )
 
 
@@ -126,9 +131,10 @@ def _real(sender: str, _: Link) -> Iterator[Case]:
 
     for megabytes in (2, 10):
         flags = {"preset": "geo-dvb", "size": megabytes * 10**6}
-        runs = [Run(each, flags) for each in (sender, "bbr3", "cubic+linux")]
+        others = [each for each in (CUBIC, BBR, BBR3) if each != sender]
+        runs = [Run(each, flags) for each in (sender, *others)]
         yield Case(f"geo-dvb, {megabytes} MB", runs, read_time)
-    runs = [Run(each, {"preset": "starlink", "duration": _SHORT}) for each in (sender, "bbr3")]
+    runs = [Run(each, {"preset": "starlink", "duration": _SHORT}) for each in (sender, BBR3)]
     yield Case("starlink", runs, read_stream)
 
 

@@ -1,7 +1,6 @@
 """Runs the trials as one question, and reads the runs."""
 
 import math
-import statistics
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,10 +9,11 @@ from pathlib import Path
 from sattcp.campaign import answers
 from sattcp.campaign.effort import Effort
 from sattcp.errors import unknown
-from sattcp.evaluation import alone, links, shared
+from sattcp.evaluation import alone, links, peers, shared
 from sattcp.evaluation.cases import Case, Check, Run, Trial, Values
 from sattcp.evaluation.links import Link
-from sattcp.model import options
+from sattcp.model import intervals, options
+from sattcp.model.intervals import Estimate
 from sattcp.model.own_models import OwnModels
 from sattcp.model.question import Point, Question
 from sattcp.model.scenario import Scenario
@@ -30,6 +30,7 @@ class Brief:
     links: Sequence[Link]
     settings: Mapping[str, str] = field(default_factory=dict)
     own: OwnModels = field(default_factory=OwnModels)
+    hosts: str = peers.HOSTS  # of every sender, rival and receiver
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,12 @@ class Reading:
     link: Link | None
     setting: str
     sender: str
-    value: float  # NaN if a run did not give what the check reads
+    estimate: Estimate  # over the seeds
+
+    @property
+    def value(self) -> float:
+        """NaN if a run did not give what the check reads."""
+        return self.estimate.mean
 
     @property
     def place(self) -> str:
@@ -57,6 +63,13 @@ class Reading:
     def text(self) -> str:
         return self.check.text(self.value)
 
+    @property
+    def margin(self) -> str:
+        """Half the 95% interval, where the seeds differ."""
+        half = self.estimate.ci_high - self.value
+        is_shown = half > 0 and self.check.text(half) != self.check.text(0)
+        return f"± {self.check.text(half)}" if is_shown else ""
+
 
 @dataclass(frozen=True)
 class Evaluation:
@@ -64,6 +77,8 @@ class Evaluation:
     readings: list[Reading]
     runs: int
     source: str
+    brief: Brief
+    seeds: int
 
     def by_check(self, sender: str) -> dict[tuple[Trial, Check], list[Reading]]:
         """The worst first: of the checks, and of each one's readings."""
@@ -87,21 +102,34 @@ def evaluate(
     brief: Brief, effort: Effort, results: Path | None = None, command: str = ""
 ) -> Evaluation:
     """A reading is the mean over the effort's seeds."""
-    chosen = list(dict.fromkeys(map(options.of_tcp_alone, brief.senders)))
+    chosen = list(dict.fromkeys(_on_common_hosts(each, brief, effort) for each in brief.senders))
     cases = [(sender, *each) for sender in chosen for each in _cases(sender, brief)]
     runs = {run.key: run for *_, case in cases for run in case.runs}
-    question = Question([_point(run, brief.settings) for run in runs.values()], (), brief.own)
+    question = Question([_point(run, brief) for run in runs.values()], (), brief.own)
     seeds: dict[object, list[Values]] = defaultdict(list)
     with answers.answered(question, effort, results, STUDY, command=command) as answer:
         for made in sorted(answer.runs(), key=lambda each: each.seed):
             seeds[dict(made.point)["case"]].append(defaultdict(lambda: math.nan, made.values))
     readings = [
-        Reading(trial, check, link, case.setting, sender, value)
+        Reading(trial, check, link, case.setting, sender, estimate)
         for sender, trial, link, case in cases
-        for check, value in _mean(case, [seeds[run.key] for run in case.runs]).items()
+        for check, estimate in _estimates(case, [seeds[run.key] for run in case.runs]).items()
     ]
     source = installation.maker_note(answer.simulator.name)
-    return Evaluation(chosen, readings, sum(map(len, seeds.values())), source)
+    counts = list(map(len, seeds.values()))
+    return Evaluation(chosen, readings, sum(counts), source, brief, max(counts))
+
+
+def _on_common_hosts(text: str, brief: Brief, effort: Effort) -> str:
+    """A sender with hosts of its own would be judged by those, and not by its law."""
+    sender = options.of_tcp_alone(text)
+    own = options.hosts_of(sender)
+    if own and own != brief.hosts:
+        effort.say(
+            f"{sender} runs on {brief.hosts} hosts, as every sender here does; "
+            f"--hosts {own} changes them for all"
+        )
+    return "+".join(part for part in sender.split("+") if part != own)
 
 
 def _cases(sender: str, brief: Brief) -> Iterator[tuple[Trial, Link | None, Case]]:
@@ -114,13 +142,14 @@ def _cases(sender: str, brief: Brief) -> Iterator[tuple[Trial, Link | None, Case
             yield from ((trial, link, case) for case in trial.cases(sender, link))
 
 
-def _point(run: Run, settings: Mapping[str, str]) -> Point:
-    flags = {**run.flags, "settings": {**settings, **run.flags.get("settings", {})}}
+def _point(run: Run, brief: Brief) -> Point:
+    settings = {**brief.settings, **run.flags.get("settings", {})}
+    flags = {**run.flags, "hosts": brief.hosts, "settings": settings}
     return Point(options.normalized(run.sender), {"case": run.key}, Scenario(**flags), {})
 
 
-def _mean(case: Case, runs: Sequence[Sequence[Values]]) -> dict[Check, float]:
+def _estimates(case: Case, runs: Sequence[Sequence[Values]]) -> dict[Check, Estimate]:
     """A run that drew no random number stands for every seed."""
     seeds = range(max(map(len, runs)))
     each = [case.read(*(run[seed % len(run)] for run in runs)) for seed in seeds]
-    return {check: statistics.fmean(one[check] for one in each) for check in each[0]}
+    return {check: intervals.estimate([one[check] for one in each]) for check in each[0]}

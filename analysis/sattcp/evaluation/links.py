@@ -7,7 +7,7 @@ from dataclasses import dataclass
 RATES = (2e6, 250e6)
 RTTS = (0.04, 0.7)
 SEGMENT = 1460
-_FRAME = 1507  # with the headers of TCP, IP and PPP
+FRAME = 1507  # with the headers of TCP, IP and PPP
 _PACKET_BITS = 12000
 
 
@@ -21,7 +21,7 @@ class Link:
 
     @property
     def payload_rate(self) -> float:
-        return self.rate * SEGMENT / _FRAME
+        return self.rate * SEGMENT / FRAME
 
     def flags(self, products: float = 1) -> dict[str, float]:
         """With a buffer of this many bandwidth-delay products."""

@@ -7,8 +7,8 @@ from typing import Any
 from sattcp.evaluation import checks
 from sattcp.evaluation.cases import Case, Check, Run, Trial, Values, ratio
 from sattcp.evaluation.links import Link
+from sattcp.evaluation.peers import BBR, BBR3, CUBIC, RENO
 
-RENO, CUBIC, BBR = "sack+linux", "cubic+linux", "bbr3"
 _LONG = 300
 _SHORT = 120
 _LATE = 30
@@ -57,7 +57,8 @@ def _cubic(sender: str, link: Link) -> Iterator[Case]:
 
 def _others(sender: str, link: Link) -> Iterator[Case]:
     yield _harm("Reno", sender, RENO, link.flags())
-    yield _harm("BBRv3", sender, BBR, link.flags())
+    yield _harm("BBR", sender, BBR, link.flags())
+    yield _harm("BBRv3", sender, BBR3, link.flags())
     crowd = link.flags() | {"duration": _SHORT}
     yield _harm("CUBIC, under CoDel", sender, CUBIC, crowd | {"queue": "codel"})
 
@@ -103,9 +104,9 @@ TRIALS = [
     ),
     Trial(
         "others",
-        "Beside Reno and BBRv3, and under AQM",
+        "Beside Reno, BBR and BBRv3, and under AQM",
         "Existing General-Purpose Transports; Active Queue Management",
-        f"{_LONG} s beside one {RENO} or {BBR}, and {_SHORT} s under CoDel. {_HARM}",
+        f"{_LONG} s beside one {RENO}, {BBR} or {BBR3}, and {_SHORT} s under CoDel. {_HARM}",
         _others,
     ),
     Trial(

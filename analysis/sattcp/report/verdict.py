@@ -12,6 +12,12 @@ from sattcp.evaluation.judge import TRIALS, Evaluation, Reading
 from sattcp.figures import readings, style
 from sattcp.report import sections
 
+_HOSTS = {
+    "linux": "Linux 6.12 as it ships",
+    "tuned": "Linux 6.12 with large socket buffers",
+    "rfc": "each as its paper or RFC has it",
+}
+
 
 class _Tally(NamedTuple):
     worst: Reading
@@ -38,11 +44,26 @@ def _summary(evaluation: Evaluation) -> list[list[_Tally]]:
     ]
 
 
+def _conditions(evaluation: Evaluation) -> str:
+    brief = evaluation.brief
+    settings = ", ".join(f"{key}={value}" for key, value in brief.settings.items())
+    seeds = f"the mean of {evaluation.seeds} seeds" if evaluation.seeds > 1 else "one run"
+    return (
+        f"Every sender and rival runs on {brief.hosts} hosts ({_HOSTS[brief.hosts]})"
+        f"{f', with {settings}' if settings else ''}. "
+        f"The drawn links: {'; '.join(map(str, brief.links))}. A reading is {seeds}."
+    )
+
+
 def _finding(evaluation: Evaluation) -> str:
-    rows = [row[0] for row in _summary(evaluation)]
-    met, count = sum(each.met for each in rows), sum(each.cases for each in rows)
-    text = f"{evaluation.senders[0]} meets {met} of {count} bounds."
-    if (worst := rows[0].worst).is_met:
+    summary = _summary(evaluation)
+    met = [sum(each.met for each in column) for column in zip(*summary, strict=True)]
+    count = sum(row[0].cases for row in summary)
+    others = ", ".join(
+        f"{n} {each}" for n, each in zip(evaluation.senders[1:], met[1:], strict=True)
+    )
+    text = f"{evaluation.senders[0]} meets {met[0]} of {count} bounds{f' ({others})' if others else ''}."
+    if (worst := summary[0][0].worst).is_met:
         return text
     return (
         f"{text} Its worst case is in “{worst.trial.title}” ({worst.place}). "
@@ -66,6 +87,7 @@ def write(evaluation: Evaluation, command: str, file: Path) -> None:
         "verdict.html.jinja",
         file,
         evaluation=evaluation,
+        conditions=_conditions(evaluation),
         finding=_finding(evaluation),
         summary=_summary(evaluation),
         parts=[_part(evaluation, trial) for trial in trials],
@@ -78,10 +100,10 @@ def as_text(evaluation: Evaluation) -> str:
     rows = [["Trial", "Check", "Bound", "Met", "Worst", "Where"]]
     for (worst, met, count), *_ in _summary(evaluation):
         what = [worst.trial.name, worst.check.name, worst.check.target]
-        rows.append([*what, f"{met}/{count}", worst.text, worst.place])
+        rows.append([*what, f"{met}/{count}", f"{worst.text} {worst.margin}", worst.place])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
-    return "\n".join([_finding(evaluation), "", *lines])
+    return "\n".join([_conditions(evaluation), _finding(evaluation), "", *lines])
 
 
 def as_csv(evaluation: Evaluation) -> str:
@@ -97,6 +119,10 @@ def as_csv(evaluation: Evaluation) -> str:
             "bound": each.check.bound,
             "value": each.value,
             "met": int(each.is_met),
+            "ci_low": each.estimate.ci_low,
+            "ci_high": each.estimate.ci_high,
+            "seeds": each.estimate.n,
+            "hosts": evaluation.brief.hosts,
         }
         for each in evaluation.readings
     ).to_csv(index=False)
