@@ -67,6 +67,8 @@ def test_no_gain_reproduces_both_46_and_73_percent():
         (100, 15, Verdict.INCONCLUSIVE),
         (120, 15, Verdict.INCONCLUSIVE),
         (130, 15, PARTLY),
+        (210, 15, PARTLY),
+        (220, 15, NO),
     ],
 )
 def test_an_interval_across_the_tolerance_decides_nothing(mean, half, expected):
@@ -89,6 +91,9 @@ def test_an_interval_across_the_tolerance_decides_nothing(mean, half, expected):
         ("much-worse", "ber=1e-6", "ber=1e-7", (YES, "is 172.7% to 300.0% worse")),
         ("rises", "variant=sack", "ber", (YES, "ends 300.0% higher")),
         ("falls", "variant=sack", "ber", (NO, "ends 300.0% higher")),
+        ("at-most", "ber=1e-6", "stated:100", (NO, "400.0 ± 0.0 s")),
+        ("at-most", "ber=1e-6", "100", (Verdict.INCONCLUSIVE, "is ours, not the paper's")),
+        ("larger", "ber=1e-6", "ber=1e-7", (YES, "is 172.7% to 300.0% larger")),
         (
             "at-most",
             "ber=1e-7",
@@ -162,6 +167,72 @@ def test_a_table_is_one_claim_and_a_claim_counts_once(card):
     assert len(table) == 8 and set(table["claim"]) == {repeated["claim"]}
     counted = scorecard.tally(card).set_index("Paper").loc["all"].sum()
     assert counted == card["claim"].nunique() < len(card) / 2
+
+
+@pytest.mark.parametrize(
+    ("row", "expected"),
+    [
+        ("proactive-twenty-flows-5mbps-throughput", Verdict.NO_EVIDENCE),  # SACK is 2% from ours
+        ("survey-super-bursts", NO),  # under the same window, SACK recovers better
+        ("survey-proposal-throughput", Verdict.NO_EVIDENCE),  # the design is ours
+        ("survey-proposal-handshake", Verdict.NO_EVIDENCE),
+        ("aliad-loss-larger-window", YES),
+        ("ftp-errors-newreno-throughput-delack-off", PARTLY),  # our interval holds its 2%
+        ("proactive-errors-gradual", PARTLY),  # only our own limit is missed by far
+        ("ftp-link-rate-all-link-throughput-delack-on", YES),  # a curve's peak, not a run's mean
+        ("aliad-startup-ordering", NO),
+        ("ftp-ideal-adalr-sack-delack-on", YES),
+        ("fairness-adalr-newreno-jain", YES),
+        ("aliad-friendliness-aliad", NO),
+        ("proactive-bandwidth-gain-per-0-1", NO),
+        ("survey-slow-start", YES),
+    ],
+)
+def test_claims_that_were_held_against_their_papers(card, row, expected):
+    claim = card.set_index("id")["claim"][row]
+    assert scorecard.verdict_of(card[card["claim"] == claim]) == expected
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ("aliad-loss-highest-per-0-001", "aliad-loss-highest-per-0-01", "aliad-loss-larger-window"),
+        ("survey-slow-start", "survey-slow-start-delack"),
+        ("http-congestion-ordering", "http-congestion-sack-delack-on"),
+    ],
+)
+def test_one_result_is_one_claim(card, rows):
+    assert card.set_index("id").loc[list(rows), "claim"].nunique() == 1
+
+
+def test_one_comparison_in_several_units_is_one_claim():
+    """A file's time and its rates say the same. A table keeps the sentences that repeat it."""
+    rates = {"download_time", "goodput", "tcp_throughput", "link_throughput", "utilization"}
+    owners = {}
+    for row in claims.rows():
+        compared = frozenset(
+            (each.study, each.subject, each.baseline, each.at)
+            for each in row.checks
+            if each.metric.rpartition(":")[2] in rates
+        )
+        if compared and " Table " not in row.claim:
+            assert owners.setdefault(compared, row.claim) == row.claim, row.id
+    repeats = pd.read_csv(project.PUBLISHED / "repeats.csv")
+    claim = {row.id: row.claim for row in claims.rows()}
+    assert repeats["id"].map(claim).equals(repeats["repeats"].map(claim))
+
+
+def test_peak_and_mean_are_of_each_curve():
+    curves = [
+        tidy_table({"sack": [plain], "adalr-sack": [own]}).assign(time=time, metric="utilization")
+        for time, plain, own in ((5, 0.5, 0.4), (10, 0.3, 0.8))
+    ]
+    found = study_results.StudyResults(None, None, pd.concat(curves), "")
+    for kind, gain in (("peak", 60), ("mean", 50)):
+        metric = f"{kind}:utilization"
+        check = checks.Check("id", "gain", "test", metric, "variant=adalr-sack", "own", "", "")
+        _, sentence = checks.evaluate(lambda _: found, check, checks.Stated(gain, gain, 1))
+        assert sentence.endswith(f"is {gain}.0% better.")
 
 
 def test_verdicts_come_from_the_results(card):

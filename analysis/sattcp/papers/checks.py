@@ -10,11 +10,12 @@ from typing import NamedTuple
 from sattcp.analysis import tables
 from sattcp.model import intervals, metrics, variants
 from sattcp.model.intervals import Estimate
-from sattcp.papers import samples, sentences, verdicts
+from sattcp.papers import published, samples, sentences, verdicts
 from sattcp.papers.samples import Filter, Sample, Source
 from sattcp.papers.verdicts import Verdict
 
 __all__ = ["Filter", "Source"]
+_STATED = "stated:"  # before a limit that is the paper's
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,10 @@ class Check:
     @property
     def measured(self) -> metrics.Metric:
         return metrics.metric(self.metric.rpartition(":")[2])
+
+    @property
+    def label(self) -> str:
+        return self.measured.label + (" at its peak" if self.metric.startswith("peak:") else "")
 
     def select(self, source: Source, points: str, along: str = "") -> list[Sample]:
         return samples.select(
@@ -52,6 +57,8 @@ class Outcome(NamedTuple):
     verdict: Verdict
     sentence: str
     trend: float = math.nan  # its least change in percent, in the claimed direction
+    lead: float = math.nan  # of an ordering, its least in percent
+    distance: float = math.nan  # from the paper's figure
 
 
 def span(values: list[float], unit: str = "") -> str:
@@ -84,12 +91,14 @@ def of_value(ours: list[Estimate], metric: str, stated: Stated) -> Outcome:
         lambda values: verdicts.of_value(values, low, high, jain=metric == "jain_index"), ours
     )
     unit = stated.unit.replace("ratio", "").replace("percent", "%")
-    return Outcome(verdict, f"Ours is {sentences.amounts(ours, 1 / stated.scale, unit)}.")
+    text = f"Ours is {sentences.amounts(ours, 1 / stated.scale, unit)}."
+    means = [each.mean for each in ours]
+    return Outcome(verdict, text, distance=verdicts.distance(means, low, high))
 
 
 def _of_limit(ours: list[Estimate], check: Check) -> Outcome:
     limit, sign, metric = (
-        float(check.baseline),
+        float(check.baseline.removeprefix(_STATED)),
         1 if check.test == "at-most" else -1,
         check.measured,
     )
@@ -97,9 +106,13 @@ def _of_limit(ours: list[Estimate], check: Check) -> Outcome:
         lambda values: verdicts.of_limit([sign * (value - limit) for value in values], limit), ours
     )
     text = f"{metric.label}: {sentences.amounts(ours, metric.scale, metric.unit)}."
+    if check.baseline.startswith(_STATED):
+        return Outcome(verdict, text)
+    if verdict == Verdict.CONTRADICTED:  # the paper promised no such number
+        verdict = Verdict.INCONCLUSIVE
     bound = sentences.amounts([intervals.estimate([limit])], metric.scale, metric.unit)
     own = f" The limit of {check.test.replace('-', ' ')} {bound} is ours, not the paper's."
-    return Outcome(verdict, text + (own if limit else ""))
+    return Outcome(verdict, text + own)
 
 
 def _gains(source: Source, check: Check) -> list[list[Estimate]]:
@@ -117,7 +130,8 @@ def _gains(source: Source, check: Check) -> list[list[Estimate]]:
     def gain(ours: Sample, other: Sample) -> Estimate:
         if check.metric.startswith("gain:"):  # already in percent
             return samples.paired(ours, other, lambda a, b: a - b)
-        return samples.change(ours, other, 1 if check.measured.higher_is_better else -1)
+        wants_more = check.measured.higher_is_better or check.test == "larger"
+        return samples.change(ours, other, 1 if wants_more else -1)
 
     subjects = check.select(source, check.subject)
     return [
@@ -144,19 +158,27 @@ def _of_gains(by_subject: list[list[Estimate]], check: Check, stated: Stated) ->
         "mostly-better": lambda each: verdicts.of_ordering([_median_lead(each, by_subject)]),
         "similar": verdicts.of_likeness,
     }
-    judge = judges[{"loss": "gain", "worse": "better"}.get(check.test, check.test)]
+    kind = {"loss": "gain", "worse": "better", "larger": "better"}.get(check.test, check.test)
+    judge = judges[kind]
     verdict = verdicts.within_intervals(
         lambda each: judge([sign * value for value in each]),
         _sizes(gains) if check.test == "similar" else gains,
     )
-    return Outcome(verdict, _gain_sentence(gains, check) + _rank_sentence(by_subject, check))
+    found = Outcome(verdict, _gain_sentence(gains, check) + _rank_sentence(by_subject, check))
+    means = [sign * each.mean for each in gains]
+    if kind == "gain" and not math.isnan(stated.high):
+        return found._replace(distance=verdicts.distance(means, stated.low, stated.high))
+    return found._replace(lead=min(means)) if kind in ("better", "much-worse") else found
 
 
 def _gain_sentence(gains: list[Estimate], check: Check) -> str:
     if check.metric.startswith("gain:"):
         size = sentences.percents(gains, "larger", "smaller").replace("%", " points")
         return f"The gain in {check.measured.label.lower()} is {size}."
-    return f"{check.measured.label} is {sentences.percents(gains, 'better', 'worse')}."
+    is_padded = check.test == "gain" and published.has_overhead(check.study, check.metric)
+    how = ", with the thesis's overhead added" if is_padded else ""
+    words = ("larger", "smaller") if check.test == "larger" else ("better", "worse")
+    return f"{check.label} is {sentences.percents(gains, *words)}{how}."
 
 
 def _rank_sentence(by_subject: list[list[Estimate]], check: Check) -> str:

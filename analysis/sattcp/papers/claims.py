@@ -47,7 +47,7 @@ def _claim(row: dict[str, str]) -> str:
         return f"{row['paper']} {row['where']}"
     if "claim" not in row:
         return f"{row['paper']} {row['where']} {row['metric']}"
-    return re.sub(r"-delack-(on|off)$", "", row["id"])
+    return re.sub(r"-delack(-on|-off)?$", "", row["id"])
 
 
 def rows() -> list[Row]:

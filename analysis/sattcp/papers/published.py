@@ -22,10 +22,14 @@ _OVERHEAD_SECONDS_PER_BYTE = 1e-6
 _THESIS_FILE_BYTES = 50e6
 
 
+def has_overhead(study: str, metric: str) -> bool:
+    return metric == "download_time" and study.startswith("ftp-")
+
+
 def as_the_paper_times(table: pd.DataFrame, metric: str) -> pd.DataFrame:
     """The rows of a metric. A download of the thesis's gets its overhead."""
     rows = table[table["metric"] == metric]
-    if metric != "download_time" or not rows["study"].str.startswith("ftp-").any():
+    if not any(has_overhead(study, metric) for study in rows["study"].unique()):
         return rows
     size = 1e6 * rows["file_mb"] if "file_mb" in rows else _THESIS_FILE_BYTES
     return rows.assign(value=rows["value"] + _OVERHEAD_SECONDS_PER_BYTE * size)
@@ -54,14 +58,14 @@ def values(table: pd.DataFrame) -> pd.DataFrame:
     for row in rows.to_dict("records"):
         stated = dict(pair.split("=") for pair in row["conditions"].split(";"))
         stated["variant"] = row["variant"]
-        has_overhead = (row["paper"], row["metric"]) == ("adalr-thesis", "download_time")
+        is_padded = (row["paper"], row["metric"]) == ("adalr-thesis", "download_time")
         records.append(
             {
                 **{name: _typed(stated.get(name), table[name]) for name in tidy.conditions(table)},
                 "metric": _METRICS.get(row["metric"], row["metric"]),
                 "published": row["value"] * SCALES.get(row["unit"], 1.0),
                 "id": row["id"],
-                "overhead": _OVERHEAD_SECONDS_PER_BYTE * _THESIS_FILE_BYTES * has_overhead,
+                "overhead": _OVERHEAD_SECONDS_PER_BYTE * _THESIS_FILE_BYTES * is_padded,
             }
         )
     frame = pd.DataFrame(

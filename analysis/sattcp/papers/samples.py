@@ -15,6 +15,7 @@ from sattcp.results.study_results import StudyResults
 
 Source = Callable[[str], StudyResults]
 Filter = dict[str, list[str]]
+_OVER_TIME = {"peak": "max", "mean": "mean"}
 
 
 class Sample(NamedTuple):
@@ -53,14 +54,17 @@ def change(ours: Sample, theirs: Sample, sign: int = 1) -> Estimate:
 def select(
     source: Source, study: str, measure: str, chosen: Mapping[str, list[str]], along: str = ""
 ) -> list[Sample]:
-    """Of each point that is chosen. `measure` is a metric, with any `series:` or `gain:`."""
+    """Of each point that is chosen. `measure` is a metric, with any prefix, as in `gain:`."""
     chosen = dict(chosen)
     results = source(study := chosen.pop("study", [study])[0])
     kind, _, metric = measure.rpartition(":")
-    table = results.series if kind == "series" else results.table
+    table = results.series if kind == "series" or kind in _OVER_TIME else results.table
     if table is None:
         raise SattcpError(f"{study} was run without --time-series")
     rows = published.as_the_paper_times(table, metric)
+    if kind in _OVER_TIME:
+        flows = rows.groupby(list(rows.columns.drop(["time", "value"])), dropna=False, sort=False)
+        rows = flows["value"].agg(_OVER_TIME[kind]).reset_index()
     whole = rows[rows["flow"].isna()]
     by_flow = whole.empty or any(whole[name].isna().all() for name in (*chosen, along) if name)
     rows = tidy.flow_groups(rows) if by_flow else whole

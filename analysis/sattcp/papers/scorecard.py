@@ -54,16 +54,23 @@ class Judge:
         return bool(named & controls.STAND_INS.keys())
 
 
+def _sets_apart(own: Outcome, plain: Outcome) -> bool:
+    """Whether a check that the variant passes tells it from plain TCP, by more than a hair."""
+    if own.trend > plain.trend + verdicts.MARGIN:
+        return True
+    return not (
+        plain.verdict in (Verdict.REPRODUCED, Verdict.INCONCLUSIVE)
+        or plain.distance < verdicts.VALUE_FACTOR * own.distance
+        or plain.lead > own.lead - verdicts.MARGIN
+    )
+
+
 def _passes_too(control: Judge, row: Row, ours: list[Outcome]) -> bool:
     try:
         plain = control.outcomes(row)
     except controls.NoControlError:
         return False
-    pairs = zip(ours, plain, strict=True)
-    if any(own.trend > other.trend + verdicts.MARGIN for own, other in pairs):
-        return False
-    could_pass = (Verdict.REPRODUCED, Verdict.INCONCLUSIVE)
-    return all(each.verdict in could_pass for each in plain)
+    return not any(map(_sets_apart, ours, plain))
 
 
 def _judged(row: Row, judge: Judge, control: Judge) -> tuple[Verdict, str, str, bool]:
@@ -84,7 +91,7 @@ def _judged(row: Row, judge: Judge, control: Judge) -> tuple[Verdict, str, str, 
         ):
             verdict, notes = (
                 Verdict.NO_EVIDENCE,
-                [*notes, "Plain TCP in the variant's place passes too."],
+                [*notes, "Plain TCP in the variant's place does about as well."],
             )
     except SattcpError as error:
         return Verdict.NOT_TESTED, "", str(error), False

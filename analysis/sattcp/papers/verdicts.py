@@ -37,14 +37,15 @@ def worst(verdicts: Sequence[Verdict]) -> Verdict:
 
 
 def within_intervals(judge: Callable[[list[float]], Verdict], ours: Sequence[Estimate]) -> Verdict:
-    """That of the means, unless the intervals leave it open whether they reproduce."""
+    """That of the means. But to reproduce or to contradict, the whole intervals must."""
     halves = [0 if math.isnan(each.ci_high) else each.ci_high - each.mean for each in ours]
     possible = {
         judge([each.mean + share * half for each, half in zip(ours, halves, strict=True)])
         for share in _SHARES_OF_INTERVAL
     }
-    is_open = Verdict.REPRODUCED in possible and len(possible) > 1
-    return Verdict.INCONCLUSIVE if is_open else judge([each.mean for each in ours])
+    if len(possible) == 1:
+        return possible.pop()
+    return Verdict.INCONCLUSIVE if Verdict.REPRODUCED in possible else Verdict.OTHER_SIZE
 
 
 def _graded(full: bool, partial: bool) -> Verdict:
@@ -58,6 +59,11 @@ def _against(ours: Sequence[float], low: float, high: float) -> list[tuple[float
     return [pair for pair in ((min(ours), low), (max(ours), high)) if not math.isnan(pair[1])]
 
 
+def distance(ours: Sequence[float], low: float, high: float) -> float:
+    """From the paper's figure, or from the further end of its range."""
+    return max(abs(a - b) for a, b in _against(ours, low, high))
+
+
 def _within_factor(pairs: Sequence[tuple[float, float]]) -> bool:
     return all(theirs / VALUE_FACTOR <= ours <= theirs * VALUE_FACTOR for ours, theirs in pairs)
 
@@ -65,7 +71,7 @@ def _within_factor(pairs: Sequence[tuple[float, float]]) -> bool:
 def of_value(ours: Sequence[float], low: float, high: float, *, jain: bool = False) -> Verdict:
     pairs = _against(ours, low, high)
     if jain:
-        gap = max(abs(a - b) for a, b in pairs)
+        gap = distance(ours, low, high)
         return _graded(gap <= JAIN_TOLERANCE, gap <= JAIN_MISS)
     return _graded(all(abs(a - b) <= VALUE_TOLERANCE * b for a, b in pairs), _within_factor(pairs))
 
