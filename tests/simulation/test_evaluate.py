@@ -5,11 +5,15 @@ import math
 
 import pandas as pd
 import pytest
+from sattcp.campaign.effort import Effort
+from sattcp.cli.evaluation import evaluate
 from sattcp.evaluation import checks, judge, links
+from sattcp.model import options
 from sattcp.model.scenario import Scenario
+from sattcp.report import verdict
 from support import assert_refused, command
 
-SLOW_LINK = ("--links", "1", "--draw", "1", "--simulator", "embedded")
+SLOW_LINK = ("--links", "1", "--draw", "1", "--seeds", "1", "--simulator", "embedded")
 BULLY = """#include "variants/Law.h"
 struct Bully : sattcp::ModelBasedControl {
     void control(sattcp::Flow& flow, const sattcp::Ack&) override { flow.cwnd = 900 * flow.smss; }
@@ -21,7 +25,7 @@ const sattcp::Law<Bully> LAW("bully", "Bully");
 def test_law_that_never_backs_off_is_found_out(tmp_path):
     (law := tmp_path / "my law.cc").write_text(BULLY)
     page = tmp_path / "<b> & co.html"
-    trials = ("--only", "cubic", "--beside", "cubic+linux")
+    trials = ("--only", "cubic", "--beside", "cubic")
     done = command(
         "evaluate", "bully", "--law", law, *trials, *SLOW_LINK, "--report", page, "--csv"
     )
@@ -30,9 +34,7 @@ def test_law_that_never_backs_off_is_found_out(tmp_path):
     kept = table.loc[("bully", checks.RIVAL_KEEPS.name)]
     assert not kept["met"].any()
     # Beside itself, what a rival keeps and what the sender gets are two parts of two halves.
-    both = [
-        table.loc[("cubic+linux", c.name), "value"] for c in (checks.RIVAL_KEEPS, checks.OWN_SHARE)
-    ]
+    both = [table.loc[("cubic", c.name), "value"] for c in (checks.RIVAL_KEEPS, checks.OWN_SHARE)]
     assert (both[0].to_numpy() + both[1].to_numpy()) == pytest.approx(2)
 
     summary = page.read_text(encoding="utf-8").partition("<h2")[0]
@@ -45,7 +47,7 @@ def test_law_that_never_backs_off_is_found_out(tmp_path):
 def test_reno_misses_the_bound_on_loss_by_mathis_formula(tmp_path):
     done = command(
         *("evaluate", "sack", "--only", "loss", "--beside", "none", *SLOW_LINK, "--csv"),
-        *("--set", "delayedAcksEnabled=false"),
+        *("--hosts", "rfc", "--set", "delayedAcksEnabled=false"),
         cwd=tmp_path,
     )
     table = pd.read_csv(io.StringIO(done.stdout)).set_index(["case", "check"])
@@ -54,6 +56,44 @@ def test_reno_misses_the_bound_on_loss_by_mathis_formula(tmp_path):
     assert row["value"] == pytest.approx(mathis / row["rate"], rel=0.25)
     assert not row["met"]
     assert (tmp_path / "evaluation.html").exists()
+
+
+def judged(senders, trial, said=None, **given):
+    brief = judge.Brief(senders, [judge.TRIALS[trial]], [links.Link(1e6, 0.2)], **given)
+    say = [].append if said is None else said.append
+    return judge.evaluate(brief, Effort(1, say, seeds=1, simulator="embedded"))
+
+
+def test_flood_is_found_out_by_its_drops():
+    """Each of 30 flows sends at the whole link's rate, so more is dropped than delivered."""
+    found = judged(["netblt"], "collapse", hosts="rfc", settings={"*.agreedFlows": "1"})
+    assert not any(each.is_met for each in found.readings)
+    crowd = next(each.value for each in found.readings if each.check == checks.CROWD)
+    assert crowd > 1
+
+
+def test_drops_count_where_nothing_is_retransmitted():
+    run = {"delivered": 100 * links.SEGMENT, "retransmissions": 0, "queue_drops": 25}
+    assert checks.waste(run) == 0.25
+    assert checks.waste(run | {"retransmissions": 40}) == 0.4
+
+
+def test_no_sender_brings_hosts_of_its_own():
+    said = []
+    found = judged(["cubic+rfc", "cubic"], "buffers", said)
+    assert found.senders == ["cubic"]
+    assert any("cubic+rfc runs on tuned hosts" in line for line in said)
+    assert verdict.as_text(found).startswith("Every sender and rival runs on tuned hosts")
+    for trial in judge.TRIALS.values():
+        for run in (run for case in trial.cases("sack", links.CORNERS[0]) for run in case.runs):
+            named = [run.sender, run.flags.get("against", "")]
+            assert not any(options.hosts_of(each.partition(":")[0]) for each in named)
+
+
+def test_defaults_can_be_cited():
+    defaults = {each.name: each.default for each in evaluate.params}
+    assert defaults["seeds"] >= 5
+    assert {"cubic", "bbr", "bbr3"} <= set(defaults["beside"])
 
 
 @pytest.mark.parametrize("trial", judge.TRIALS.values(), ids=judge.TRIALS)
@@ -77,7 +117,7 @@ def test_each_link_has_its_own_band_of_rates_and_of_rtts():
 
 
 def test_missing_result_is_the_worst_miss():
-    for check in (checks.GOODPUT, checks.RESENT):
+    for check in (checks.GOODPUT, checks.WASTE):
         assert check.shortfall(math.nan) == math.inf
         assert check.shortfall(check.bound) == 1
 
@@ -90,7 +130,7 @@ def test_missing_result_is_the_worst_miss():
         ("cubic+snoop", "snoop"),
         ("cubic --links 0", "--links"),
         ("cubic --report notes.txt", "HTML"),
-        ("cubic --only start --set cubicBetta=1", "cubicBetta"),
+        ("cubic --only start --links 1 --seeds 1 --set cubicBetta=1", "cubicBetta"),
     ],
 )
 def test_bad_input_is_refused(tmp_path, arguments, word):

@@ -62,7 +62,8 @@ def _finding(evaluation: Evaluation) -> str:
     others = ", ".join(
         f"{n} {each}" for n, each in zip(evaluation.senders[1:], met[1:], strict=True)
     )
-    text = f"{evaluation.senders[0]} meets {met[0]} of {count} bounds{f' ({others})' if others else ''}."
+    text = f"{evaluation.senders[0]} meets {met[0]} of {count} bounds"
+    text += f" ({others})." if others else "."
     if (worst := summary[0][0].worst).is_met:
         return text
     return (
