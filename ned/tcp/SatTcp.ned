@@ -62,8 +62,16 @@ simple SatTcp extends Tcp
         // Linux's engine, its receiver, and its rules for each law that it has.
         bool likeLinux = default(hosts != "rfc");
 
+        // The last values of Linux's tcp_wmem and tcp_rmem: the memory up to which the buffers of a
+        // socket grow, overheads included. From 4KiB to 2GiB, or 0B for no limit and no tuning.
+        // A large advertisedWindow brings a send buffer that can fill it.
+        int tcpWmemMax @unit(B) = default(hosts != "linux" ? 0B : (advertisedWindow > 2097152 ? 2 * advertisedWindow * 1B : 4MiB));
+        int tcpRmemMax @unit(B) = default(hosts == "linux" ? 6MiB : 0B);
+        // -1 leaves it to the tuning. Any other value fixes the receive buffer, whatever tcpRmemMax says.
+        advertisedWindow = default(tcpRmemMax > 0B ? -1 : (windowScalingSupport ? 0x3fffffff : 65535));
+
         mss = default(1460);
-        advertisedWindow = default(windowScalingSupport ? 0x3fffffff : 65535);
+        timestampSupport = default(hosts != "rfc");
         windowScalingSupport = default(true);
         sackSupport = default(true); // false gives any variant NewReno recovery
         limitedTransmitEnabled = default(true);

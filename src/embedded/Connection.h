@@ -34,6 +34,7 @@ class alignas(64) Connection final : private Transfer::Host {
     void limitSendQueue(Bytes limit) { transfer.limitSendQueue(limit); }
     void close();
     void abort();
+    void retire() { transfer.retire(); }
 
     [[gnu::always_inline]] void prefetchParts(bool getsData) const
     {

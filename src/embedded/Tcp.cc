@@ -125,6 +125,7 @@ Connection& Tcp::open(const Ends& ends, SocketId socket)
 
 [[gnu::noinline]] void Tcp::remove(Connection& connection)
 {
+    connection.retire();
     program->bind(connection.socket, nullptr);
     portsInUse.erase(connection.ends.localPort);
     lastKey = 0;

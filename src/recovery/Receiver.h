@@ -31,6 +31,14 @@ class Receiver {
     /// The application has read `count` more bytes.
     void consume(Bytes count);
 
+    /// The window follows with the next read, or gradually.
+    void growBuffer(Bytes size)
+    {
+        settings.buffer = size;
+        if (policy)
+            policy->growBuffer(size);
+    }
+
     void demandAck() { ackIsDue = true; }
     /// In place of what receive() has decided. A FIN or a wider window still gets an ACK at once.
     void deferAck(std::optional<Seconds> until);

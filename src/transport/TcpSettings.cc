@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "host/ModelError.h"
+#include "transport/ReceiveBuffer.h"
 #include "wire/Segment.h"
 
 namespace sattcp {
@@ -62,10 +63,33 @@ SenderSettings readSender(const Parameters& tcp)
     return sender;
 }
 
+Bytes readBufferLimit(const Parameters& tcp, const char *name)
+{
+    constexpr double LEAST = 4096; // the first value of tcp_wmem and tcp_rmem
+    return tcp.number(name) == 0 ? 0 : static_cast<Bytes>(tcp.within(name, LEAST, 2 * MAX_WINDOW));
+}
+
+// A window that is given turns the tuning off, as SO_RCVBUF does.
+Bytes readReceiveLimit(const Parameters& tcp)
+{
+    const Bytes limit = readBufferLimit(tcp, "tcpRmemMax");
+    return tcp.number("advertisedWindow") == -1 ? limit : 0;
+}
+
+Bytes readLargestWindow(const Parameters& tcp)
+{
+    const Bytes limit = readReceiveLimit(tcp);
+    if (limit == 0)
+        return static_cast<Bytes>(tcp.within("advertisedWindow", 1, MAX_WINDOW));
+    const Bytes widest = Bytes{Segment::MAX_WINDOW_FIELD}
+                         << (tcp.flag("windowScalingSupport") ? 14 : 0);
+    return std::min(ReceiveBuffer::windowIn(limit, tcp.intWithin("mss", 64, 65495)), widest);
+}
+
 ReceiverSettings readReceiver(const Parameters& tcp)
 {
     ReceiverSettings receiver;
-    receiver.buffer = static_cast<Bytes>(tcp.within("advertisedWindow", 1, MAX_WINDOW));
+    receiver.buffer = readLargestWindow(tcp);
     if (receiver.buffer > Segment::MAX_WINDOW_FIELD && !tcp.flag("windowScalingSupport"))
         throw ModelError("An advertisedWindow above 65535 bytes needs windowScalingSupport");
     receiver.maxAckDelay = tcp.within("maxAckDelay", 0, 0.5); // RFC 5681 §4.2
@@ -83,7 +107,8 @@ ReceiverSettings readReceiver(const Parameters& tcp)
 
 TcpSettings::TcpSettings(const Parameters& tcp)
     : sender(readSender(tcp)), receiver(readReceiver(tcp)),
-      initialSegments(tcp.intWithin("initialWindow", 0)),
+      sendBufferLimit(readBufferLimit(tcp, "tcpWmemMax")),
+      receiveBufferLimit(readReceiveLimit(tcp)), initialSegments(tcp.intWithin("initialWindow", 0)),
       increasesInitialWindow(tcp.flag("increasedIWEnabled")),
       quickAcks(tcp.flag("quickAcksInSlowStart")), notifiesOfData(tcp.flag("useDataNotification")),
       knownRtt(tcp.within("knownRtt", 0)), scalesWindow(tcp.flag("windowScalingSupport")),

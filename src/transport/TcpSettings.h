@@ -15,6 +15,8 @@ struct TcpSettings {
 
     SenderSettings sender;
     ReceiverSettings receiver;
+    Bytes sendBufferLimit = 0;    ///< 0 is none
+    Bytes receiveBufferLimit = 0; ///< 0 fixes the buffer; otherwise receiver.buffer is its largest
     int initialSegments = 0;
     bool increasesInitialWindow = true;
     bool quickAcks = false;

@@ -4,8 +4,11 @@
 #include <optional>
 
 #include "host/Probe.h"
+#include "host/SendLimit.h"
 #include "transport/Poller.h"
+#include "transport/ReceiveBuffer.h"
 #include "transport/Responder.h"
+#include "transport/SendBuffer.h"
 #include "transport/TcpMemory.h"
 #include "transport/TcpSettings.h"
 #include "transport/TimeoutAudit.h"
@@ -86,6 +89,8 @@ class Transfer {
     void establish(const Agreement& agreed, std::unique_ptr<CongestionControl> law,
                    const Segment& last, bool isActive, Time now);
     void reportGivingUp(Address peer);
+    /// Last, when the host deletes the connection in the course of a run.
+    void retire() { changeLimit(SendLimit::Idle); }
 
     // Fast Open (RFC 7413), in TransferFastOpen.cc.
     /// First, at the end that opens. If true, the SYN waits for the request: the host calls
@@ -179,17 +184,24 @@ class Transfer {
 
     void finishFastOpen(const Segment& last, std::optional<Seconds> rtt, Time now);
 
+    void openReceiver(Bytes smss, Time now);
+
     bool acceptTimestamps(const Segment& segment);
+    bool isOvertakenDuplicateAck(const Segment& segment) const;
+    void answerStale(const Segment& segment, Offset begin, Time now);
     bool processAck(const Segment& segment, bool isPure, Time now);
     void processText(const Segment& segment, Range text, Time now);
     void auditTimeouts(const Segment& ack);
     void reportWindows();
 
+    void fillSendBuffer();
     void passDataOn();
     void deliver(Bytes count);
     void offerSendSpace();
 
     void flush(Time now);
+    SendLimit currentLimit() const;
+    void changeLimit(SendLimit next);
     void transmit(const Transmission& transmission, Time now);
     void sendDummy(Range original, Time now);
     void answerDummy(Time now);
@@ -210,19 +222,23 @@ class Transfer {
     bool hasOfferedSpace = false;
     bool isSenderCurrent = false; ///< it has been asked what to send since its last ACK
     bool echoesCongestion = false;
+    SendLimit heldBy = SendLimit::Idle;
     // Copies, since a crowd's settings have left the cache.
     const bool quickAcks = settings.quickAcks;
     const bool notifiesOfData = settings.notifiesOfData;
     Seconds ackTimerAt = NEVER;
     Time senderTimerAt = UNSET;
     Time senderRestsUntil; ///< its deadline, if it has nothing to do before that
-    Offset written = 0;
+    Offset written = 0; ///< by the application, which waits with what the send buffer cannot take
+    SendBuffer sendBuffer{settings.sendBufferLimit};
+    std::unique_ptr<ReceiveBuffer> receiveBuffer; ///< while it can grow
     Bytes sendQueueLimit = 0;
     Bytes pendingRead = 0; ///< the most bytes that a read is waiting for
     std::optional<Receiver> receiver;
     std::optional<Sender> engine;
 
     std::shared_ptr<TcpMemory> memory;
+    Time answersStaleAckAt;
     Time synSentAt;
     Time synTimeout;
     int synRetransmissions = 0;

@@ -6,6 +6,15 @@
 #include "transport/Transfer.h"
 
 namespace sattcp {
+namespace {
+
+/// The ticks of a millisecond since we sent the timestamp that `segment` echoes.
+std::uint32_t ageOfEcho(const Segment& segment, Time now)
+{
+    return static_cast<std::uint32_t>(now.milliseconds()) - segment.timestamps.echo;
+}
+
+} // namespace
 
 void Transfer::onArrival(const Segment& segment)
 {
@@ -25,9 +34,12 @@ bool Transfer::receive(const Segment& segment, Time now)
     }
     if (extensions || segment.extension != Extension::None)
         readExtension(segment, now);
-    const bool accepted = !segment.syn && segment.ack && acceptTimestamps(segment) &&
-                          processAck(segment, isPure, now);
-    if (!accepted || (isPure && begin < receiver->cumulativeAck() && !segment.isDummy))
+    const bool isUsable = !segment.syn && segment.ack;
+    const bool isStale = isUsable && !acceptTimestamps(segment);
+    const bool accepted = isUsable && !isStale && processAck(segment, isPure, now);
+    if (isStale)
+        answerStale(segment, begin, now);
+    else if (!accepted || (isPure && begin < receiver->cumulativeAck() && !segment.isDummy))
         receiver->demandAck();
     else if (!isPure)
         processText(segment, {begin, begin + segment.payloadBytes}, now);
@@ -58,11 +70,40 @@ bool Transfer::acceptTimestamps(const Segment& segment)
 {
     if (!agreement.timestamps || !segment.hasTimestamps)
         return true;
-    if (precedes(segment.timestamps.value, agreement.peerTimestamp))
-        return false; // PAWS, RFC 7323 §5.3
+    if (precedes(segment.timestamps.value, agreement.peerTimestamp)) // PAWS, RFC 7323 §5.3
+        return settings.sender.likeLinux &&
+               (segment.timestamps.value + 1 == agreement.peerTimestamp ||
+                isOvertakenDuplicateAck(segment));
     if (!precedes(lastAckSent, segment.sequence))
         agreement.peerTimestamp = segment.timestamps.value; // RFC 7323 §4.3
     return true;
+}
+
+// Linux takes such an ACK for its SACK blocks, since it can change nothing else.
+bool Transfer::isOvertakenDuplicateAck(const Segment& segment) const
+{
+    const auto window = static_cast<double>(Bytes{segment.window} << agreement.sendScale);
+    const std::uint32_t ticksBehind = agreement.peerTimestamp - segment.timestamps.value;
+    return segment.payloadBytes == 0 && !segment.fin && segment.sequence == nextExpected() &&
+           segment.acknowledgment == wrap(engine->acknowledgedData(), agreement.sendOrigin) &&
+           window > 0 && window <= engine->state().advertisedWindow &&
+           ticksBehind <= 1200 * engine->rto();
+}
+
+// Linux reports stale data that it already has by D-SACK, and answers few of the stale ACKs.
+[[gnu::noinline]] void Transfer::answerStale(const Segment& segment, Offset begin, Time now)
+{
+    constexpr Seconds PAUSE = 0.5; // tcp_invalid_ratelimit
+    const bool isPure = segment.payloadBytes == 0 && !segment.fin;
+    if (settings.sender.likeLinux && isPure) {
+        if (now < answersStaleAckAt)
+            return;
+        answersStaleAckAt = now + Time::fromSeconds(PAUSE);
+    }
+    const Range known{begin, std::min(begin + segment.payloadBytes, receiver->contiguousEnd())};
+    if (settings.sender.likeLinux && !known.empty())
+        receiver->receive(known, false, now.seconds());
+    receiver->demandAck();
 }
 
 bool Transfer::processAck(const Segment& segment, bool isPure, Time now)
@@ -85,7 +126,7 @@ bool Transfer::processAck(const Segment& segment, bool isPure, Time now)
         return false;
     // INET's receiver echoes 0 until it has a timestamp to echo.
     if (agreement.timestamps && segment.hasTimestamps && segment.timestamps.echo != 0) {
-        const auto ticks = static_cast<std::uint32_t>(now.milliseconds()) - segment.timestamps.echo;
+        const std::uint32_t ticks = ageOfEcho(segment, now);
         ack.echoedRtt =
             Time::fromPicoseconds(std::int64_t{1'000'000'000} * std::max(ticks, 1U)).seconds();
     }
@@ -110,6 +151,12 @@ void Transfer::processText(const Segment& segment, Range text, Time now)
     if (const Bytes excess = text.end - before - receiver->window(); excess > 0)
         probe.report(Signal::Discarded, std::min(excess, text.size()));
     const Range accepted = receiver->receive(text, segment.fin, now.seconds());
+    if (receiveBuffer) {
+        if (segment.hasTimestamps && segment.timestamps.echo != 0 &&
+            static_cast<double>(text.size()) >= engine->state().smss)
+            receiveBuffer->onEcho(segment.timestamps.echo, 1e-3 * ageOfEcho(segment, now));
+        receiveBuffer->onData(*receiver, now.seconds());
+    }
     // RFC 3168 §6.1.3. The sender may be down to one segment, so neither sign waits for a second.
     const bool echoed =
         std::exchange(echoesCongestion,

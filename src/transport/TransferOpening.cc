@@ -58,17 +58,8 @@ void Transfer::establish(const Agreement& agreed, std::unique_ptr<CongestionCont
     if (needs.ownHeader)
         extended();
 
-    ReceiverSettings receiving = settings.receiver;
-    receiving.buffer =
-        std::min(receiving.buffer, Bytes{Segment::MAX_WINDOW_FIELD} << agreed.receiveScale);
-    receiving.mss = agreed.mss;
-    receiving.dsack = receiving.dsack && agreed.sack;
-    receiving.windowUnit = Bytes{1} << agreed.receiveScale;
-    receiver.emplace(receiving);
-
-    engine->write(written);
-    if (closed)
-        engine->close();
+    openReceiver(sending.smss, now);
+    fillSendBuffer();
     if (settings.fastOpen)
         finishFastOpen(last, handshake.rtt, now);
     if (isActive) {
@@ -76,6 +67,26 @@ void Transfer::establish(const Agreement& agreed, std::unique_ptr<CongestionCont
         flush(now);
     }
     reportWindows();
+}
+
+void Transfer::openReceiver(Bytes smss, Time now)
+{
+    ReceiverSettings receiving = settings.receiver;
+    receiving.buffer =
+        std::min(receiving.buffer, Bytes{Segment::MAX_WINDOW_FIELD} << agreement.receiveScale);
+    receiving.mss = receiving.likeLinux ? smss : agreement.mss;
+    receiving.dsack = receiving.dsack && agreement.sack;
+    receiving.windowUnit = Bytes{1} << agreement.receiveScale;
+    if (settings.receiveBufferLimit > 0) {
+        const ReceiveBuffer buffer(settings.receiveBufferLimit, smss, receiving.buffer,
+                                   now.seconds());
+        // A buffer that has yet to grow would leave Careful Resume nothing to jump into.
+        const bool grows = !settings.sender.resume.enabled;
+        receiving.buffer = grows ? buffer.window() : buffer.largestWindow();
+        if (grows)
+            receiveBuffer = std::make_unique<ReceiveBuffer>(buffer);
+    }
+    receiver.emplace(receiving);
 }
 
 void Transfer::reportGivingUp(Address peer)

@@ -9,7 +9,7 @@ void Transfer::write(Bytes count, Time now)
     written += count;
     hasOfferedSpace = false;
     if (engine) {
-        engine->write(count);
+        fillSendBuffer();
         flush(now);
     }
 }
@@ -19,9 +19,17 @@ void Transfer::close(Time now)
 {
     closed = true;
     if (engine) {
-        engine->close();
+        fillSendBuffer();
         flush(now);
     }
+}
+
+void Transfer::fillSendBuffer()
+{
+    if (sendBuffer.end() < written)
+        engine->write(sendBuffer.take(written, *engine));
+    if (closed && sendBuffer.end() == written)
+        engine->close();
 }
 
 void Transfer::read(Bytes limit, Time now)
@@ -63,6 +71,12 @@ void Transfer::passDataOn()
 void Transfer::deliver(Bytes count)
 {
     const Offset begin = receiver->contiguousEnd() - receiver->unread();
+    if (receiveBuffer) {
+        receiveBuffer->onRead(*receiver, count);
+        receiver->growBuffer(receiveBuffer->window());
+        if (receiveBuffer->window() == receiveBuffer->largestWindow())
+            receiveBuffer.reset();
+    }
     receiver->consume(count);
     host.deliver({begin, begin + count});
 }

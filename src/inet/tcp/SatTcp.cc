@@ -63,7 +63,9 @@ void SatTcp::handleMessageWhenUp(cMessage *message)
 
 void SatTcp::removeConnection(inet::tcp::TcpConnection *connection)
 {
-    if (isLean && static_cast<SatTcpConnection *>(connection)->isEstablished())
+    auto *ours = static_cast<SatTcpConnection *>(connection);
+    ours->retire();
+    if (isLean && ours->isEstablished())
         established.erase({connection->remoteAddr.toIpv4().getInt(), connection->remotePort,
                            connection->localAddr.toIpv4().getInt(), connection->localPort});
     Tcp::removeConnection(connection);

@@ -21,6 +21,7 @@ class SatTcpConnection : public inet::tcp::TcpConnection, private Transfer::Host
 
     void attachTo(SatTcp *owner, int id);
     bool isEstablished() const { return transfer->isEstablished(); }
+    void retire() { transfer->retire(); }
 
     /// processTCPSegment() without chunks, for a connection that is established.
     bool processFrame(Frame *frame);
