@@ -1,10 +1,14 @@
 import math
 
+import numpy as np
 import pandas as pd
 import pytest
+import sattcp
+import scipy.stats
 from sattcp import link_comparison
 from sattcp.analysis import stats, tables
-from sattcp.model import fairness
+from sattcp.errors import SattcpError
+from sattcp.model import fairness, tails
 from sattcp.results import tidy
 from support import tidy_table
 
@@ -102,3 +106,40 @@ def test_indices_at_their_limits():
 
 def test_conditions_are_the_columns_that_the_study_added():
     assert tidy.conditions(tidy_table({"sack": [1]}).assign(ber=1e-6)) == ["variant", "ber"]
+
+
+@pytest.mark.parametrize("confidence", [95, 1, 0, -0.5, math.nan, "95%", None])
+def test_confidence_that_is_no_share_is_refused(confidence):
+    table = tidy_table({"sack": [1, 2], "cubic": [3, 4]})
+    for call in (sattcp.summarize, lambda *given, **how: sattcp.compare(*given, "sack", **how)):
+        with pytest.raises(SattcpError, match=r"such as 0\.95"):
+            call(table, confidence=confidence)
+
+
+def test_scenarios_that_no_column_tells_apart_are_not_averaged():
+    small, large = tidy_table({"cubic": [3]}), tidy_table({"cubic": [13]})
+    for use in (sattcp.summarize, tables.overview, lambda t: sattcp.plot(t, "download_time")):
+        with pytest.raises(SattcpError, match="no column tells apart"):
+            use(pd.concat([small, large]))
+    both = sattcp.summarize(pd.concat([small.assign(size=2e5), large.assign(size=2e6)]))
+    assert both.query("metric == 'download_time'")["mean"].tolist() == [3, 13]
+
+
+def test_interval_of_a_pooled_percentile_is_scipys_bootstrap_over_whole_runs():
+    """Each run has a level of its own, so its samples are far from independent."""
+    random = np.random.default_rng(1)
+    runs = random.normal(10, 1, (30, 1)) + random.normal(0, 0.5, (30, 40))
+    outlines = [tails.Outline(len(run), " ".join(map(str, run))) for run in runs]
+    ours = tails.bounds(["rtt_p95"], outlines)
+    assert ours == tails.bounds(["rtt_p95"], outlines[::-1])
+
+    reach = scipy.stats.t.ppf(0.975, 29) * math.sqrt(30 / 29)
+    theirs = scipy.stats.bootstrap(
+        [np.arange(30)],
+        lambda drawn: np.percentile(runs[drawn], 95, method="inverted_cdf"),
+        n_resamples=2000,
+        confidence_level=1 - 2 * scipy.stats.norm.cdf(-reach),
+        method="percentile",
+        random_state=random,
+    ).confidence_interval
+    assert list(ours.values()) == pytest.approx(theirs, abs=0.1 * (theirs.high - theirs.low))

@@ -77,7 +77,8 @@ def test_only_the_satellite_limits_an_upload(csv_of, flags):
 
 def test_only_the_satellite_limits_an_upload_over_a_trace(csv_of, tmp_path):
     (tmp_path / "link.csv").write_text("time_s,down_mbps,up_mbps\n0,2,1\n1,2,60\n")
-    rows = csv_of(f"sack --trace {tmp_path / 'link.csv'} --uploads 1 --duration 20s --rtt 50ms")
+    flags = "--uploads 1 --duration 20s --rtt 50ms --up-buffer none"
+    rows = csv_of(f"sack --trace {tmp_path / 'link.csv'} {flags}")
     assert rows.loc[("sack", "upload_goodput"), "mean"] > 40e6
 
 
@@ -200,7 +201,7 @@ def test_queue_of_an_upload_before_a_cap_counts(measure):
 
 def test_video_waits_for_its_start_and_in_its_stalls(measure):
     """A chunk of 4 s takes 8.3 s, so 12 arrive in 106 s, and all of those are played."""
-    found = measure(video=1, video_rate="2M", down="1M", rtt="20ms", duration="106s")
+    found = measure(video=1, video_rate="2M", down="1M", rtt="20ms", buffer=999, duration="106s")
     assert found["waiting_time"] == pytest.approx(found["startup_delay"] + found["stall_time"])
     assert found["waiting_time"] == pytest.approx(106 - 12 * 4)
 
@@ -209,3 +210,22 @@ def test_time_that_ended_in_the_warm_up_does_not_count(measure):
     found = measure(size="200kB", web=1, video=1, video_rate="200k", duration="60s", warm_up="30s")
     assert not {"download_time", "last_byte_time", "startup_delay"} & found.keys()
     assert (found["finished"], found["stalls"], found["waiting_time"]) == (1, 0, 0)
+
+
+def test_variant_that_starts_a_video_late_does_not_win_by_stalling_less(simulator):
+    done = command(
+        "compare", *["sack", "cubic", "--video", "1", "--per", "1%"], "--simulator", simulator.name
+    )
+    assert "\nCUBIC is best: its time not playing is" in done.stdout
+
+
+def test_pooled_percentile_has_one_interval_in_python_and_in_the_command(simulator, csv_of):
+    scenario = sattcp.Scenario(short_flows=1, per="3%", duration="15s")
+    table = sattcp.run("sack", scenario, seeds=4, simulator=simulator.name)
+    summary = sattcp.summarize(table).set_index("metric")
+    printed = csv_of("sack --short-flows 1 --per 3% --duration 15s --seeds 4").loc["sack"]
+    ends = ["ci_low", "mean", "ci_high"]
+    low, value, high = summary.loc["completion_time_p50", ends]
+    assert low < value < high
+    assert printed.loc["completion_time_p50", ends].tolist() == pytest.approx([low, value, high])
+    assert not any(name.endswith(("_low", "_high")) for name in [*summary.index, *printed.index])

@@ -1,12 +1,22 @@
 """What the reader of a table must know."""
 
+import functools
+import statistics
 from collections.abc import Callable, Mapping, Sequence
 
 from sattcp.analysis import overview
-from sattcp.model import intervals, metrics
+from sattcp.model import intervals, metrics, tails
 from sattcp.results.run_values import RunValues, by_point, values_of
 
 _MOST_PLACES = 4
+_FULL = 0.9  # a utilization at which a larger window would only lengthen the queue
+_REMEDIES = {
+    "send_buffer_limited": ("send buffer", "Raise the sender's tcp_wmem, as --hosts tuned does."),
+    "receive_window_limited": (
+        "receive window",
+        "Raise the receiver's tcp_rmem, as --hosts tuned or a larger --window does.",
+    ),
+}
 Units = Mapping[str, str] | None
 
 
@@ -95,8 +105,34 @@ def too_few_seeds(runs: Sequence[RunValues], names: Sequence[str]) -> str:
 def pooled(runs: Sequence[RunValues], names: Sequence[str]) -> str:
     groups = by_point(runs).values()
     if any(overview.pooled_samples(name, group) for name in names for group in groups):
-        return "A percentile with (n=...) is of that many samples, from all seeds: a run has few."
+        has_bounds = any(tails.is_bound(name) for run in runs for name in run.values)
+        rest = " Its interval is a bootstrap over the seeds." if has_bounds else ""
+        return f"A percentile with n=... is of that many samples, from all seeds.{rest}"
     return ""
+
+
+def held_back(runs: Sequence[RunValues], units: Units = None) -> str:
+    """A line for each socket buffer that kept a sender from filling the link."""
+
+    def describe(limit: str, group: list[RunValues]) -> str:
+        is_full = intervals.estimate(values_of("utilization", group)).mean >= _FULL
+        if is_full or not overview.is_held_back(limit, group):
+            return ""
+        return f"{statistics.fmean(values_of(limit, group)):.0%}"
+
+    lines = []
+    for limit, (what, remedy) in _REMEDIES.items():
+        places = _places(runs, functools.partial(describe, limit), units)
+        if places:
+            where = f"at {len(places)} points" if len(places) > _MOST_PLACES else "; ".join(places)
+            lines.append(f"Held back by the {what}, not the network: {where}. {remedy}")
+    return "\n".join(lines)
+
+
+def unanswered(runs: Sequence[RunValues]) -> str:
+    if not any(values_of("unanswered_pings", runs)):
+        return ""
+    return "An unanswered ping counts with the time that it had waited when the run ended."
 
 
 def of(runs: Sequence[RunValues], names: Sequence[str] | None = None, units: Units = None) -> str:
@@ -104,5 +140,6 @@ def of(runs: Sequence[RunValues], names: Sequence[str] | None = None, units: Uni
     further = [] if names else [n for each in overview.load_metrics(runs).values() for n in each]
     shown = [*overview.shown_metrics(runs, names), *further]
     sentences = [method(runs), too_few_seeds(runs, shown), pooled(runs, shown)]
-    sentences += [unfinished(runs, units), spurious(runs, units), discarded(runs)]
+    sentences += [unfinished(runs, units), unanswered(runs), held_back(runs, units)]
+    sentences += [spurious(runs, units), discarded(runs)]
     return "\n".join(filter(None, sentences))

@@ -2,6 +2,7 @@
 
 import math
 import re
+import statistics
 from collections.abc import Iterable, Mapping, Sequence
 
 from sattcp.model import intervals, metrics, tails
@@ -34,6 +35,9 @@ _LOAD_METRICS = {
 }
 _RETURN_PATH_METRICS = ("uplink_queueing_delay", "mean_rtt", "max_rtt")
 _NOTABLE_SHARE_OF_RTT = 0.1
+# The shares of its busy time from which a flow counts as held back. Any transfer ends with a
+# round trip in which the application has nothing more to send.
+LIMITS = {"send_buffer_limited": 0.1, "receive_window_limited": 0.1, "application_limited": 0.5}
 _MOST_COLUMNS = 6
 
 
@@ -63,6 +67,13 @@ def pooled_samples(name: str, group: Sequence[RunValues]) -> int | None:
         return None
     counts = values_of(tail[0] + tails.SAMPLES, group)
     return int(sum(counts)) if tails.are_few(counts, tail[1]) else None
+
+
+def estimate(name: str, group: Sequence[RunValues]) -> Estimate:
+    """Of a point's mean, or of its pooled percentile."""
+    result = intervals.estimate(values_of(name, group))
+    low, high = (values_of(name + ending, group) for ending in tails.BOUNDS)
+    return result._replace(ci_low=low[0], ci_high=high[0]) if low and high else result
 
 
 def condition_text(value: object) -> str:
@@ -106,30 +117,53 @@ def _uplink_matters(run: RunValues) -> bool:
     return wait > _NOTABLE_SHARE_OF_RTT * rtt
 
 
+def is_held_back(limit: str, group: Sequence[RunValues]) -> bool:
+    shares = values_of(limit, group)
+    return bool(shares) and statistics.fmean(shares) >= LIMITS[limit]
+
+
+def may_show(name: str, runs: Sequence[RunValues]) -> bool:
+    """An unfinished run may lack any of our metrics, which is a result too."""
+    is_missed = metrics.is_ours(name) and 0 in values_of("finished", runs)
+    return is_missed or any(name in run.values for run in runs)
+
+
 def shown_metrics(runs: Sequence[RunValues], names: Sequence[str] | None = None) -> list[str]:
     """Those of `names` that the runs have, or else the main ones."""
     present = dict.fromkeys(name for run in runs for name in run.values)
     if "finished" not in present:  # a network without our meter
         return [name for name in names or () if name in present] or list(present)[:_MOST_COLUMNS]
     if names is None:
-        names = (*MAIN_METRICS, *(_RETURN_PATH_METRICS if any(map(_uplink_matters, runs)) else ()))
+        groups = by_point(runs).values()
+        limits = (name for name in LIMITS if any(is_held_back(name, each) for each in groups))
+        return_path = _RETURN_PATH_METRICS if any(map(_uplink_matters, runs)) else ()
+        names = [name for name in (*MAIN_METRICS, *return_path, *limits) if name in present]
     unfinished = ["finished"] if 0 in values_of("finished", runs) else []
-    return list(dict.fromkeys([*(name for name in names if name in present), *unfinished]))
+    return list(dict.fromkeys([*(name for name in names if may_show(name, runs)), *unfinished]))
 
 
 def load_metrics(runs: Sequence[RunValues]) -> dict[str, list[str]]:
     """The title and the metrics of each further table."""
     present = {name for run in runs for name in run.values}
     lists = {title: names.split() for title, names in _LOAD_METRICS.items()}
-    return {title: names for title, names in lists.items() if names[0] in present}
+    if any(values_of("unanswered_pings", runs)):
+        lists["The thin flow"].append("unanswered_pings")
+    return {
+        title: [name for name in names if name in present]
+        for title, names in lists.items()
+        if names[0] in present
+    }
 
 
 def _metric_cell(name: str, metric: Metric, group: Sequence[RunValues]) -> str:
-    if not (values := values_of(name, group)):
+    result = estimate(name, group)
+    if not result.n:
         return "unfinished" if set(values_of("finished", group)) == {0} else ""
     if (samples := pooled_samples(name, group)) is not None:
-        return f"{number(metric.scale * values[0])} (n={samples:,})"
-    return cell(intervals.estimate(values), len(group), metric.scale)
+        value, low, high = (metric.scale * each for each in result[:3])
+        span = "" if math.isnan(low) else f"{number(low, value)} to {number(high, value)}, "
+        return f"{number(value)} ({span}n={samples:,})"
+    return cell(result, len(group), metric.scale)
 
 
 def rows(

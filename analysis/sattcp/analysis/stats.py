@@ -14,6 +14,7 @@ CONFIDENCE = intervals.CONFIDENCE
 
 def interval(values: Iterable[float], confidence: float = CONFIDENCE) -> tuple[float, float]:
     """The interval of the mean. Fewer than two values have none, which is a pair of NaNs."""
+    intervals.check_confidence(confidence)
     _, low, high, _ = intervals.estimate([float(value) for value in values], confidence)
     return low, high
 
@@ -26,9 +27,14 @@ def summarize(table: pd.DataFrame, confidence: float = CONFIDENCE) -> pd.DataFra
     """One row per point and metric, with `mean`, `ci_low`, `ci_high`, `n` and `runs`.
 
     `runs` counts the runs of the point and `n` those that gave a value. They differ where a run
-    did not finish and so has no time. For a pooled percentile, `n` counts its samples.
+    did not finish and so has no time. For a pooled percentile, `n` counts its samples, and
+    the interval is the bootstrap's, which exists only for the usual confidence.
     """
+    intervals.check_confidence(confidence)
+    tidy.check_each_run_once(table)
     point = _point_columns(table)
+    is_bound = _is_bound(table)
+    table, bounds = table[~is_bound], table[is_bound]
     groups = table.groupby([*point, "metric", "unit"], dropna=False, sort=False)["value"]
     summary = groups.agg(_mean="mean", _sem="sem", n="count").reset_index()
     half = intervals.t_quantile(summary["n"], confidence) * summary["_sem"]
@@ -36,9 +42,26 @@ def summarize(table: pd.DataFrame, confidence: float = CONFIDENCE) -> pd.DataFra
     summary = summary.assign(mean=mean, ci_low=mean - half, ci_high=mean + half)
     runs = table.groupby(point, dropna=False, sort=False)["seed"].nunique().rename("runs")
     summary = summary.merge(runs.reset_index(), on=point, validate="many_to_one")
+    if len(bounds) and confidence == CONFIDENCE:
+        summary = _with_bounds(summary, bounds, point)
     summary["n"] = _with_sample_counts(summary, table, point)
     summary = summary[[*point, "metric", "mean", "ci_low", "ci_high", "n", "runs", "unit"]]
     summary.attrs = dict(table.attrs)
+    return summary
+
+
+def _is_bound(table: pd.DataFrame) -> "pd.Series[bool]":
+    return table["metric"].isin(list(filter(tails.is_bound, table["metric"].unique())))
+
+
+def _with_bounds(summary: pd.DataFrame, bounds: pd.DataFrame, point: list[str]) -> pd.DataFrame:
+    keys = [*point, "metric"]
+    for ending, column in zip(tails.BOUNDS, ("ci_low", "ci_high"), strict=True):
+        own = bounds[bounds["metric"].str.endswith(ending)]
+        own = own.assign(metric=own["metric"].str.removesuffix(ending))
+        own = own[[*keys, "value"]].astype(summary.dtypes[point].to_dict())
+        ends = summary[keys].merge(own, on=keys, how="left", validate="one_to_one")["value"]
+        summary[column] = ends.fillna(summary[column])
     return summary
 
 
@@ -88,7 +111,7 @@ def paired_improvements(
     compare, and a baseline of zero has no ratio.
     """
     keys = [name for name in table if name not in ("value", "seed", column)]
-    rows = table.reset_index(drop=True)
+    rows = table[~_is_bound(table)].reset_index(drop=True)
     rows = rows.assign(_is_constant=_holds_for_every_seed(rows))
     ours = rows[rows[column].isin(list(baselines))]
     ours = ours.assign(_base=ours[column].map(baselines).astype(object), _place=ours.index)

@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 
 from sattcp.analysis import overview
-from sattcp.model import intervals, metrics
-from sattcp.results.run_values import RunValues, by_point, values_of
+from sattcp.model import metrics, tails
+from sattcp.results.run_values import RunValues, by_point
 
 _TIMES = ("page_time", "completion_time", "stall_time")
 
@@ -18,6 +18,7 @@ def columns(swept: Sequence[str]) -> list[str]:
 def of(runs: Sequence[RunValues], timed: bool) -> list[list[object]]:
     """If `timed`, even an unfinished variant has a row for its download time."""
     units = {name: unit for run in runs for name, unit in run.units.items()}
+    units = {name: unit for name, unit in units.items() if not tails.is_bound(name)}
     units.pop("random_draws", None)
     if timed and not units.keys() & _TIMES:
         units["download_time"] = "s"
@@ -25,7 +26,7 @@ def of(runs: Sequence[RunValues], timed: bool) -> list[list[object]]:
     for point, group in by_point(runs).items():
         *swept, variant = (value for _, value in point)
         for name in metrics.in_display_order(sorted(units)):
-            result = intervals.estimate(values_of(name, group))
+            result = overview.estimate(name, group)
             count = overview.pooled_samples(name, group) or result.n
             rows.append([variant, *swept, name, *result._replace(n=count), units[name]])
     return rows

@@ -18,6 +18,7 @@ __all__ = ["MAIN_METRICS", "condition_text", "number"]
 
 def runs_of(table: pd.DataFrame) -> list[RunValues]:
     whole = tidy.whole_runs(table) if "flow" in table else table
+    tidy.check_each_run_once(whole)
     names = sorted(tidy.conditions(whole), key=lambda name: name == "variant")
     names = ["study", *names] if whole["study"].nunique() > 1 else names
     runs: dict[tuple[object, ...], RunValues] = {}

@@ -1,4 +1,4 @@
-"""Prints the tables of some runs."""
+"""Prints the tables of some runs, and their finding."""
 
 import csv
 import sys
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sattcp.analysis import overview, summary_rows
+from sattcp.analysis import findings, overview, summary_rows
 from sattcp.errors import unknown
 from sattcp.results.run_values import RunValues
 
@@ -26,7 +26,7 @@ metrics_option = click.option(
 def check_metrics(runs: Sequence[RunValues], names: Sequence[str] | None) -> None:
     present = sorted({name for run in runs for name in run.values})
     for name in names or ():
-        if name not in present:
+        if not overview.may_show(name, runs):
             raise unknown("metric of these runs", name, present)
 
 
@@ -44,6 +44,8 @@ def tables(
         if title:
             click.echo(f"\n{title}:")
         click.echo(overview.as_text(list(rows[0]), [row.values() for row in rows]))
+    if sentences := findings.of_runs(runs, units, is_brief=True):
+        click.echo("\n".join(["", *sentences, ""]))
 
 
 def as_csv(

@@ -27,6 +27,7 @@ def select(table: pd.DataFrame, spec: FigureSpec) -> pd.DataFrame:
         table = table[table[name] == value]
 
     rows = table[table["metric"] == spec.metric]
+    tidy.check_each_run_once(rows)
     if spec.kind == "series":
         rows = rows if "flow" in shown else rows[rows["flow"].fillna(0) == 0]
     elif spec.kind == "flows" or rows["flow"].notna().all():

@@ -1,9 +1,12 @@
-"""Student's interval of a mean, without pandas."""
+"""Student's interval and test of a mean, without pandas."""
 
 import math
+import numbers
 import statistics
 from collections.abc import Sequence
 from typing import Any, NamedTuple
+
+from sattcp.errors import SattcpError
 
 CONFIDENCE = 0.95
 
@@ -13,6 +16,13 @@ class Estimate(NamedTuple):
     ci_low: float
     ci_high: float
     n: int
+
+
+def check_confidence(confidence: object) -> None:
+    if not (isinstance(confidence, numbers.Real) and 0 < float(confidence) < 1):
+        raise SattcpError(
+            f"confidence lies between 0 and 1, such as 0.95; it is not {confidence!r}"
+        )
 
 
 def t_quantile(count: Any, confidence: float = CONFIDENCE) -> Any:
@@ -30,3 +40,13 @@ def estimate(values: Sequence[float], confidence: float = CONFIDENCE) -> Estimat
     if count > 1 and math.isfinite(mean):
         half = float(t_quantile(count, confidence)) * statistics.stdev(values) / count**0.5
     return Estimate(mean, mean - half, mean + half, count)
+
+
+def p_value(differences: Sequence[float]) -> float:
+    """Of Student's two-sided test that the mean of at least two differences is zero."""
+    from scipy.special import stdtr
+
+    mean, count = statistics.fmean(differences), len(differences)
+    if (error := statistics.stdev(differences) / count**0.5) == 0:
+        return float(mean == 0)
+    return 2 * float(stdtr(count - 1, -abs(mean) / error))

@@ -23,7 +23,7 @@ _METRICS = {
     "last_byte_time": Metric("Time to the last byte", "s"),
     "page_time": Metric("Page time", "s"),
     "completion_time": Metric("Completion time", "s"),
-    "waiting_time": Metric("Video waiting", "s"),
+    "waiting_time": Metric("Time not playing", "s"),
     "startup_delay": Metric("Video start-up", "s"),
     "stalls": Metric("Stalls"),
     "stall_time": Metric("Time stalled", "s"),
@@ -126,6 +126,11 @@ def metric(name: str, unit: str = "") -> Metric:
     return Metric(_from_name(name), "" if unit in ("count", "ratio") else unit)
 
 
+def is_ours(name: str) -> bool:
+    tail = tails.parts(name)
+    return (tail[0] if tail else name.removeprefix(_WORST)) in _METRICS
+
+
 def condition_label(name: str) -> str:
     return _CONDITIONS.get(name) or _from_name(name)
 
@@ -146,5 +151,5 @@ def in_display_order(names: list[str]) -> list[str]:
 
 
 def _from_name(name: str) -> str:
-    is_ours = "." not in name and name == name.lower()
-    return name.replace("_", " ").strip().capitalize() if is_ours else name
+    is_plain = "." not in name and name == name.lower()
+    return name.replace("_", " ").strip().capitalize() if is_plain else name

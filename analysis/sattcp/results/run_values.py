@@ -1,5 +1,6 @@
 """The metrics of whole runs, read without pandas, which takes longer to load than a run takes."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -48,13 +49,12 @@ def values_of(metric: str, runs: Iterable[RunValues]) -> list[float]:
 
 
 def pool_tails(runs: Sequence[RunValues]) -> None:
-    """As in the tidy table, a pooled percentile stands once, with the first run that has any."""
+    """As in the tidy table, a pooled percentile and its bounds stand once, with a first run."""
     for group in by_point(runs).values():
         for quantity in {name for run in group for name in run.outlines}:
             having = [run for run in group if quantity in run.outlines]
-            for name, value in tails.pooled(
-                quantity, [r.outlines[quantity] for r in having]
-            ).items():
-                having[0].values[name] = value
-                for run in having[1:]:
-                    del run.values[name]
+            outlines = [run.outlines[quantity] for run in having]
+            pooled = tails.pooled(quantity, outlines)
+            having[0].values.update(pooled | tails.bounds(pooled, outlines))
+            for run, name in itertools.product(having[1:], pooled):
+                del run.values[name]

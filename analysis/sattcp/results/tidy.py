@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from sattcp.errors import SattcpError
 from sattcp.model import loads, tails
 from sattcp.results import items, points
 from sattcp.results.items import RESULT_FORMAT, read_raw
@@ -38,6 +39,19 @@ def with_caveats(table: pd.DataFrame, sentences: Sequence[str]) -> pd.DataFrame:
     if sentences:
         table.attrs["caveats"] = list(sentences)
     return table
+
+
+def check_each_run_once(table: pd.DataFrame) -> None:
+    """Tables of different scenarios look alike once they are joined: a fixed flag has no column."""
+    names = table["metric"].unique().tolist()
+    # Another module, whose metrics have a dot, may record twice at one time.
+    once = ["finished"] if "finished" in names else [name for name in names if "." not in name]
+    keys = [name for name in table if name not in ("value", "unit")]
+    if "sample_weight" not in table and table[table["metric"].isin(once)].duplicated(keys).any():
+        raise SattcpError(
+            "the table has a run twice, or runs of scenarios that no column tells apart; "
+            'give each part a column before joining them, as in table.assign(size="2MB")'
+        )
 
 
 def whole_runs(table: pd.DataFrame) -> pd.DataFrame:
@@ -94,16 +108,22 @@ def _with_pooled_tails(table: pd.DataFrame) -> pd.DataFrame:
         return table
     whole = table[table["metric"].str.contains(r"_p\d\d$") | table["_outline"].notna()]
     needless: list[int] = []
+    bounds: list[tuple[int, str, float]] = []  # each follows the row of its percentile
     for _, rows in whole.groupby(point, dropna=False, sort=False):
         for name, own in rows.dropna(subset="_outline").groupby("metric"):
             outlines = list(map(tails.Outline, own["value"], own["_outline"]))
-            for metric, value in tails.pooled(
-                str(name).removesuffix(tails.SAMPLES), outlines
-            ).items():
+            pooled = tails.pooled(str(name).removesuffix(tails.SAMPLES), outlines)
+            ends = tails.bounds(pooled, outlines)
+            for metric, value in pooled.items():
                 first, *others = rows.index[rows["metric"] == metric]
                 table.loc[first, "value"] = value
                 needless += others
-    return table.drop(index=needless)
+                bounds += [(first, metric + end, ends[metric + end]) for end in tails.BOUNDS]
+    if not bounds:
+        return table
+    places, names, values = map(list, zip(*bounds, strict=True))
+    added = table.loc[places].assign(metric=names, value=values)
+    return pd.concat([table.drop(index=needless), added]).sort_index(kind="stable")
 
 
 def _with_traffic(table: pd.DataFrame) -> pd.DataFrame:
