@@ -16,12 +16,13 @@ from sattcp.campaign.precision import Precision
 from sattcp.errors import SattcpError, SattcpWarning, unknown
 from sattcp.figures import defaults
 from sattcp.figures.specs import FigureSpec, Kind
-from sattcp.model import amounts, flags, sweeps
+from sattcp.model import amounts, flags, studies, sweeps, unit_text
 from sattcp.model.amounts import Amount
 from sattcp.model.own_models import OwnModels
 from sattcp.model.question import Question
 from sattcp.model.scenario import Scenario
-from sattcp.results import audit, bundled, folders, tidy
+from sattcp.model.testbed import lines
+from sattcp.results import audit, bundled, folders, manifest, tidy
 from sattcp.toolchain import build
 
 if TYPE_CHECKING:
@@ -29,9 +30,11 @@ if TYPE_CHECKING:
 
 __all__ = ["Scenario", "compare", "load", "plot", "run", "summarize", "sweep"]
 
+_TESTBED = "testbed"  # in a table's attrs
+
 
 def run(
-    variants: str | Iterable[str], scenario: Scenario | None = None, **how: Any
+    variants: str | Iterable[str], scenario: Scenario | Mapping[str, Any] | None = None, **how: Any
 ) -> pd.DataFrame:
     """The tidy table of variants in one scenario. It takes the other arguments of sweep()."""
     return sweep(variants, scenario, over={}, **how)
@@ -39,7 +42,7 @@ def run(
 
 def sweep(
     variants: str | Iterable[str],
-    scenario: Scenario | None = None,
+    scenario: Scenario | Mapping[str, Any] | None = None,
     over: Mapping[str, str | Iterable[Any]] | None = None,
     *,
     seeds: int = answers.DEFAULT_SEEDS,
@@ -79,10 +82,27 @@ def sweep(
     own = OwnModels.load(*map(_paths, (law, ned, library)))
     swept = [sweeps.over(key, values) for key, values in (over or {}).items()]
     names = variants.split() if isinstance(variants, str) else variants
-    question = Question.of(names, vars(scenario or Scenario()), swept, own)
+    question = Question.of(names, vars(_scenario(scenario)), swept, own)
     folder = None if results is None else Path(results).resolve()
     with answers.answered(question, effort, folder, name) as answer:
-        return answer.table("series" if time_series else "samples" if samples else "scalars")
+        table = answer.table("series" if time_series else "samples" if samples else "scalars")
+        return _with_testbed(table, answer.testbed)
+
+
+def _scenario(given: object) -> Scenario:
+    if isinstance(given, Scenario):
+        return given
+    if given is None or isinstance(given, Mapping):
+        return Scenario(**{str(name): value for name, value in (given or {}).items()})
+    raise SattcpError(
+        f"the scenario is {given!r}; give a Scenario, or its flags as a dict such as "
+        "{'preset': 'geo'}. Several variants go in one list"
+    )
+
+
+def _with_testbed(table: pd.DataFrame, testbed: Iterable[str]) -> pd.DataFrame:
+    table.attrs[_TESTBED] = list(testbed)
+    return table
 
 
 def _paths(given: str | Path | Iterable[str | Path]) -> list[Path]:
@@ -118,14 +138,14 @@ def load(source: str | Path, *, series: bool = False, samples: bool = False) -> 
         for own in dict.fromkeys([(project.RESULTS / source).resolve(), Path(source).resolve()]):
             if folders.has_results(own.name, own.parent):
                 _warn(f"these are the results that come with sattcp; for yours, load({str(own)!r})")
-        return table
+        return _with_testbed(table, lines.of(studies.select([source])[0]))
     folder, suffix = Path(source).resolve(), ".vec" if series else ".sca"
     if not any(folder.glob(f"*{suffix}")):
         raise SattcpError(f"{source} is neither a stored study nor a folder with {suffix} files")
     table = folders.read(folder, "vectors" if series else "samples" if samples else "scalars")
     for caveat in (caveats := audit.of(folder).caveats):
         _warn(f"{source}: {caveat}")
-    return tidy.with_caveats(table, caveats)
+    return _with_testbed(tidy.with_caveats(table, caveats), manifest.testbed_in(folder))
 
 
 def _warn(text: str) -> None:
@@ -199,15 +219,17 @@ def plot(
         )
     except ValueError as error:
         raise SattcpError(str(error)) from error
-    return drawing.draw(table, spec, ax)
+    return drawing.draw(table, spec, ax, table.attrs.get(_TESTBED, ()))
 
 
 def _in_base_unit(table: pd.DataFrame, name: str, value: str | float) -> str | float:
     """A swept flag's value may be written as the flag takes it."""
-    is_number = name in table and pd.api.types.is_numeric_dtype(table[name])
-    if is_number and isinstance(value, str) and name in flags.FLAGS:
-        [value] = sweeps.over(name, [value]).steps
-    return value
+    if name not in table or name not in flags.FLAGS or value in set(table[name]):
+        return value
+    swept = sweeps.over(name, [value])
+    [label] = swept.steps
+    is_in_words = not (pd.api.types.is_numeric_dtype(table[name]) or isinstance(label, str))
+    return unit_text.of(float(label), swept.unit) if is_in_words else label
 
 
 def _rows(table: pd.DataFrame, flows: bool) -> pd.DataFrame:

@@ -21,6 +21,7 @@ class StudyView:
         table = self.results.table
         parts = [
             f"*{self.results.source}*",
+            "  \n".join(self.results.testbed),
             tables.as_text(tables.overview(table, names), "github"),
         ]
         parts.append(tables.notes(table, names))

@@ -1,7 +1,8 @@
 """What the command does before it needs a simulator."""
 
 import pytest
-from sattcp import link_comparison
+import sattcp
+from sattcp import link_comparison, project
 from sattcp.model import studies
 from support import assert_refused, command
 
@@ -91,6 +92,35 @@ def test_list_needs_no_simulator(bare):
 )
 def test_bad_input_gets_one_line(bare, arguments, words):
     assert_refused(command(*arguments.split(), env=bare), *words)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("", "names no network"),
+        ("description =", "`description =` of .*own.ini has no value"),
+        ('DESCRIPTION = "Mine"', "no option DESCRIPTION. Did you mean description"),
+        ("repeats = 3", "Did you mean repeat"),
+        ("sim-time-limt = 3s", "Did you mean sim-time-limit"),
+        ("mss = 536", r"set as \*\*\.mss"),
+        ("*.rtt 600ms", "is none of KEY = VALUE"),
+        ("[Config my study]", "is none of KEY = VALUE"),
+        ("network = sattcp.networks.GeoNetwrk", "unknown network"),
+        ("*.rtt = ${delay}", "no iteration defines"),
+    ],
+)
+def test_fault_in_an_ini_file_is_named(embedded, tmp_path, text, words):
+    start = f"include {project.INI / 'common.ini'}\n[Config mine]\n"
+    (ini := tmp_path / "own.ini").write_text(text and start + text)
+    with pytest.raises(sattcp.SattcpError, match=words) as raised:
+        embedded.list_runs(studies.select([str(ini)])[0].setup())
+    assert "OMNeT++" not in str(raised.value)
+
+
+@pytest.mark.parametrize("scenario", ["geo", 5, {"sise": "1MB"}])
+def test_scenario_of_the_wrong_kind_is_refused(scenario):
+    with pytest.raises(sattcp.SattcpError, match=r"give a Scenario|Did you mean 'size'"):
+        sattcp.run("cubic", scenario)
 
 
 def test_setting_stays_one_line():

@@ -94,6 +94,12 @@ def test_study_without_a_description_gets_default_figures(tmp_path):
     assert b"/Type3" not in (tmp_path / "figure.pdf").read_bytes()
 
 
+def test_figure_description_is_found_in_any_case_of_letters(tmp_path):
+    (tmp_path / "figures.TOML").write_text('[[figures]]\nstudies = ["own"]\nmetrics = ["timeouts"]')
+    study = studies.Study("own", "", tmp_path / "omnetpp.ini")
+    assert specs.for_study(study, sweep()) == [FigureSpec("timeouts")]
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

@@ -1,12 +1,17 @@
 """A variant in one file."""
 
+import functools
 import io
+import tempfile
 from dataclasses import replace
 
 import pandas as pd
 import pytest
 import sattcp
+from click.testing import CliRunner
 from sattcp import project
+from sattcp.cli import commands
+from sattcp.toolchain import laws
 from support import assert_refused, command
 
 GENTLE = project.ROOT / "examples" / "one-file" / "Gentle.cc"
@@ -27,6 +32,22 @@ struct Fixed : sattcp::ModelBasedControl {
 const sattcp::Law<Fixed> LAW("fixed-100", "Fixed (100); \u00bd <b>",
                              {{"fixedGap", 1e-3, "s"}, {"fixedIsBroken", false}});
 """
+BAD = """#include <cstdlib>
+#include "variants/Law.h"
+int *volatile nothing = nullptr;
+const int EARLY = std::getenv("CRASH_AT_ONCE") ? *nothing : 0;
+struct Bad : sattcp::CongestionControl {
+    explicit Bad(const sattcp::Parameters& tcp)
+    {
+        const double fault = tcp.number("badFault");
+        if (fault == 1) throw 7;
+        if (fault == 2) std::exit(*nothing + EARLY);
+        if (fault == 3) std::_Exit(4);
+        if (fault == 4) throw std::out_of_range("no such item");
+    }
+};
+const sattcp::Law<Bad> LAW("bad", "$a_$", {{"badFault", 0}});
+"""
 
 
 @pytest.fixture
@@ -46,6 +67,7 @@ def means(*arguments):
 
 def test_sweep_of_its_parameter_follows_the_aimd_formula(simulator):
     path = ["--per", "1%", "--rtt", "100ms", "--duration", "200s", "--delayed-ack", "off"]
+    path += ["--hosts", "rfc"]  # on Linux, sack is not RFC 5681's law
     sweep = ["--sweep", "gentleBackOff=0.25,0.5", "--seeds", "2", "--simulator", simulator.name]
     table = means("gentle", "sack", "--law", GENTLE, *path, *sweep).query("metric == 'goodput'")
     goodput = table.set_index(["variant", "gentleBackOff"])["mean"]
@@ -116,6 +138,52 @@ def test_faulty_law_is_refused_with_its_cause(fixed, old, new, words):
     done = command("compare", "fixed-100", "--law", fixed, "--size", "1MB")
     assert (done.returncode, done.stdout) == (1, "")
     assert words in done.stderr.splitlines()[-1] and "Traceback" not in done.stderr
+
+
+def test_law_that_crashes_ends_only_its_run(tmp_path, monkeypatch):
+    (law := tmp_path / "Bad.cc").write_text(BAD)
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    monkeypatch.setattr(laws, "_library", functools.cache(laws._library))  # it is never edited
+
+    def run(fault):
+        scenario = {"size": "20kB", "set": {"badFault": fault}}
+        return sattcp.run("bad", scenario, law=law, simulator="embedded", jobs=1)
+
+    causes = ["not a std::exception", "Segmentation fault", "exited with the status 4", "no such"]
+    for fault, cause in enumerate(causes, 1):
+        with pytest.raises(sattcp.SattcpError, match=cause):
+            run(fault)
+        assert not any(scratch.iterdir())
+    figure = sattcp.plot(run(0), "goodput")
+    assert figure._repr_png_() and figure.axes[0].get_xticklabels()[0].get_text() == r"\$a_\$"
+
+    monkeypatch.setenv("CRASH_AT_ONCE", "1")
+    with pytest.raises(sattcp.SattcpError, match=r"Bad.cc crashed .* as it was loaded"):
+        run(0)
+
+
+def test_kept_runs_of_an_edited_law_are_out_of_date(embedded, fixed, tmp_path):
+    def typed(name):
+        arguments = [name, "compare", "--results", str(tmp_path)]
+        return CliRunner().invoke(commands.sattcp, arguments, catch_exceptions=False).stdout
+
+    def segments_per_round():
+        table = sattcp.load(tmp_path / "compare")
+        return table.query("metric == 'goodput'")["value"].max() * 0.6 / 8 / 1460
+
+    scenario = {"duration": "60s", "warm_up": "6s"}
+    sattcp.run("fixed-100", scenario, law=fixed, results=tmp_path, simulator="embedded")
+    assert segments_per_round() == pytest.approx(100, rel=0.04)
+    (fixed.parent / "size.h").write_text("constexpr int SEGMENTS = 50;\n")
+    with pytest.warns(sattcp.SattcpWarning, match="Out of date: size.h has changed"):
+        segments_per_round()
+    assert typed("status").splitlines()[-1].split()[4] == "1"  # out of date
+    assert typed("run").endswith("1 run, 0 reused, 0 failed\n")
+    assert segments_per_round() == pytest.approx(50, rel=0.04)
+    fixed.unlink()
+    with pytest.warns(sattcp.SattcpWarning, match="as they were last built"):
+        assert typed("run").endswith("0 run, 1 reused, 0 failed\n")
 
 
 def test_missing_file_is_refused():

@@ -87,8 +87,10 @@ class Conditions:
 
     def __init__(self, points: Iterable[Point], units: Mapping[str, str] | None = None) -> None:
         values: dict[str, list[float]] = {}
-        for name, value in (pair for point in points for pair in point):
+        pairs = [pair for point in points for pair in point]
+        for name, value in pairs:
             values.setdefault(name, []).extend([value] if isinstance(value, int | float) else [])
+        values |= {n: [] for n, v in pairs if v and isinstance(v, str) and not (units or {}).get(n)}
         self.shown = {n: metrics.condition(n, (units or {}).get(n, ""), values[n]) for n in values}
 
     def text(self, name: str, value: object) -> str:

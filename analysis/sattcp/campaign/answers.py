@@ -16,7 +16,7 @@ from sattcp.errors import SattcpError
 from sattcp.model import studies
 from sattcp.model.question import Point, Question
 from sattcp.model.studies import Study
-from sattcp.results import run_values
+from sattcp.results import manifest, run_values
 from sattcp.results.run_values import RunValues
 from sattcp.toolchain.runs import AnySimulator, Run, Setup
 
@@ -36,6 +36,7 @@ class Answer:
     study: Study
     simulator: AnySimulator
     outcome: Outcome
+    testbed: Sequence[str]
 
     def files(self, suffix: str) -> list[Path]:
         done = self.outcome.done
@@ -96,13 +97,13 @@ def answered(
         setups = [setup.with_overrides(_CAPTURE if captures else {}) for setup in study.setups()]
         simulator = simulator or choice.for_scenarios(effort.simulator, setups)
         _check_that_keys_match(simulator, question, setups, scratch)
-        study = replace(study, ini=folder / name / INI_NAME)
+        study = replace(study, ini=folder / name / INI_NAME, laws=question.own.laws)
         outcome = effort.run(simulator, [study], folder, is_brief=True)
         for cause in outcome.failures.values():
             raise SattcpError(cause)
         if captures:
             _capture(simulator, question, setups, scratch, captures)
-        yield Answer(question, study, simulator, outcome)
+        yield Answer(question, study, simulator, outcome, manifest.testbed_in(folder / name))
 
 
 def _capture(

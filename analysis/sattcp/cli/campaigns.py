@@ -2,7 +2,6 @@
 
 import functools
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +24,7 @@ _results = click.option(
 _seeds = click.option("--seeds", type=types.SEEDS, help="Seeds per point of a random study.")
 
 
-def _takes_studies(command: Callable[..., None]) -> Callable[..., None]:
+def _takes_studies(command: options.Command, *, renews_laws: bool = True) -> options.Command:
     """Turns the names of studies and ini files, and the options for them, into `chosen`."""
 
     @click.argument("names", metavar="STUDY...", nargs=-1, required=True)
@@ -40,17 +39,24 @@ def _takes_studies(command: Callable[..., None]) -> Callable[..., None]:
         library: tuple[Path, ...],
         **others: Any,
     ) -> None:
-        command(_select(names, others["results"], law, config, ned, library), **others)
+        own = (law, config, ned, library)
+        command(_select(names, others["results"], *own, renews_laws=renews_laws), **others)
 
     return wrapper
 
 
 def _select(
-    names: tuple[str, ...], results: Path, laws: tuple[Path, ...], *own: Any
+    names: tuple[str, ...],
+    results: Path,
+    laws: tuple[Path, ...],
+    *own: Any,
+    renews_laws: bool = True,
 ) -> list[Study]:
     """A name may also be that of a user's study in the results."""
     is_known = all(name in (studies.ALL, *studies.all_studies()) for name in names)
     chosen = studies.select(names, *own, kept={} if is_known else manifest.own_studies(results))  # type: ignore[misc]
+    if renews_laws and not laws:
+        chosen = list(map(own_models.with_current_laws, chosen))
     return [manifest.in_its_folder(own_models.with_laws(study, laws), results) for study in chosen]
 
 
@@ -66,6 +72,7 @@ def run(chosen: list[Study], results: Path, effort: Effort) -> None:
     for cause, file in list(examples.items())[:10]:
         click.echo(f"{file.parent.name}: {file.stem} failed: {cause}", err=True)
     for study in chosen:
+        click.echo("\n  ".join([f"{study.name}:", *manifest.testbed_in(results / study.name)]))
         records = [r for job, r in outcome.done if job.record_file.parent.name == study.name]
         if not all(record.finished for record in records):
             from sattcp.analysis import tables
@@ -111,7 +118,7 @@ def status(
 
 
 @click.command(cls=options.WatchfulCommand)
-@_takes_studies
+@functools.partial(_takes_studies, renews_laws=False)
 @_results
 @printing.metrics_option
 def plot(chosen: list[Study], results: Path, shown: list[str] | None) -> None:
@@ -130,7 +137,7 @@ def plot(chosen: list[Study], results: Path, shown: list[str] | None) -> None:
         table, runs = found.table, tables.runs_of(found.table)
         printing.check_metrics(runs, shown)
         count = plots.write_to(found, folder := results / study.name / "plots", is_in_results=True)
-        click.echo(f"{study.name}: {study.description}\n")
+        click.echo("\n".join([f"{study.name}: {study.description}", *found.testbed, ""]))
         printing.tables(runs, shown, tidy.units(table), gains.of_gateways(table))
         click.echo(f"{tables.notes(table, shown)}\n{found.source}")
         click.echo(f"\nThe plots ({count}), as PNG and PDF, and summary.csv are in {folder}\n")

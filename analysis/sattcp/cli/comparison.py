@@ -137,6 +137,7 @@ def _print(answer: answers.Answer, shown: list[str] | None, as_csv: bool) -> Non
 
         gained = gains.of_gateways(answer.table())
     scenarios = [point.scenario for point in question.points]
+    click.echo("\n".join([*answer.testbed, ""]), err=as_csv)
     if as_csv:
         is_timed = any(each.size or not (each.duration or each.has_loads) for each in scenarios)
         printing.as_csv(runs, list(units), is_timed, gained)
@@ -152,7 +153,8 @@ def _as_results(answer: answers.Answer) -> "StudyResults":
 
     series = answer.table("series") if answer.files(".vec") else None
     maker = installation.maker_note(answer.simulator.name)
-    return StudyResults(answer.study, answer.table(), series, maker, answer.files(".sca"))
+    files = answer.files(".sca")
+    return StudyResults(answer.study, answer.table(), series, maker, files, testbed=answer.testbed)
 
 
 def _draw(results: "StudyResults", plot: Path | None, report: Path | None, command: str) -> None:

@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -40,7 +41,7 @@ class _Drawing:
                 f"the table has no values of {spec.metric} for the figure {spec.name}"
             )
         self.table, self.spec = table, spec
-        self.words = words = Wording(table, spec)
+        self.words = words = Wording(table, spec, is_drawn=True)
         scale = 1 if spec.kind == "improvement" else words.metric().scale
         self.rows = rows.assign(value=rows["value"] * scale)
         self.theirs = pd.DataFrame(columns=[*rows, "published"])
@@ -192,16 +193,19 @@ def _drawn(axis: Axes, direction: scales.Direction) -> list[float]:
     return values + [bar.get_height() if index else bar.get_width() for bar in bars]  # type: ignore[attr-defined]
 
 
-def draw(table: pd.DataFrame, spec: FigureSpec, ax: Any = None) -> Figure:
+def draw(
+    table: pd.DataFrame, spec: FigureSpec, ax: Any = None, testbed: Sequence[str] = ()
+) -> Figure:
     """Means with their intervals, and the published values where there are any.
 
-    `ax` is the user's axes to draw on, or one for each panel.
+    `ax` is the user's axes to draw on, or one for each panel. A figure of our own has `testbed`
+    in its footnote.
     """
     drawing = _Drawing(table, spec)
     if ax is not None:
         return _draw_on(drawing, list(np.ravel(ax)))
     with style.applied(settings := style.ours()):
-        figure = _draw_new(drawing)
+        figure = _draw_new(drawing, testbed)
     figure.style = settings
     return figure
 
@@ -226,14 +230,13 @@ def _draw_on(drawing: _Drawing, axes: list[Axes]) -> Figure:
     return figure
 
 
-def _draw_new(drawing: _Drawing) -> style.StyledFigure:
+def _draw_new(drawing: _Drawing, testbed: Sequence[str]) -> style.StyledFigure:
     spec, panels, handles = drawing.spec, drawing.panels, drawing.legend()
     width = spec.inches[0] if spec.size else layout.WIDTHS[len(panels) > 1 or len(handles) > 6]
     grid = Grid.of(width, len(panels), drawing.bar_names)
     columns = layout.legend_columns([str(each.get_label()) for each in handles], width)
-    sentences = filter(
-        None, [f"{drawing.words.fixed()} {drawing.method()}".strip(), *drawing.caveats()]
-    )
+    method = f"{Wording(drawing.table, spec).fixed()} {drawing.method()}".strip()
+    sentences = filter(None, [" ".join(f"{line}." for line in testbed), method, *drawing.caveats()])
     footnote = "\n".join(layout.wrapped(each, width - 0.2, _NOTE_POINTS) for each in sentences)
     lines = math.ceil(len(handles) / columns) + 0.6 * len(footnote.splitlines()) + bool(spec.title)
     margin = 0.35 + _LINE_INCHES * lines
@@ -262,7 +265,7 @@ def _draw_new(drawing: _Drawing) -> style.StyledFigure:
         figure.suptitle(layout.wrapped(spec.title, width, "figure.titlesize"))
     _add_colour_bar(figure, drawing, axes, height)
     if footnote:
-        figure.supxlabel(footnote, fontsize=_NOTE_POINTS, color="0.3")
+        figure.supxlabel(footnote, fontsize=_NOTE_POINTS, color="0.3", parse_math=False)
     return figure
 
 

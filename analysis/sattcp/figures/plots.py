@@ -73,7 +73,7 @@ def write_to(results: StudyResults, target: Path, *, is_in_results: bool = False
     with outputs.writing(target / _SUMMARY) as draft:
         tables.write_csv(stats.summarize(results.table), draft)
     for name, source, spec in listed:
-        figure = drawing.draw(source, spec)
+        figure = drawing.draw(source, spec, testbed=results.testbed)
         for suffix in FORMATS:
             save(figure, target / f"{name}.{suffix}")
     return len(listed)

@@ -1,5 +1,7 @@
 """The words of a figure: axis labels, titles, legend entries and its caption."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from sattcp.analysis import overview
@@ -26,7 +28,9 @@ def _in_a_sentence(label: str) -> str:
 
 
 class Wording:
-    def __init__(self, table: pd.DataFrame, spec: FigureSpec) -> None:
+    def __init__(self, table: pd.DataFrame, spec: FigureSpec, *, is_drawn: bool = False) -> None:
+        """matplotlib reads $...$ as a formula, which only the words of a `spec` may hold."""
+        self._dollar = r"\$" if is_drawn else "$"
         self._spec = spec
         self._table = table
         names = [
@@ -40,7 +44,8 @@ class Wording:
     def metric(self, name: str | None = None) -> Metric:
         name = name or self._spec.metric
         units = self._table.loc[self._table["metric"] == name, "unit"]
-        return metrics.metric(name, str(next(iter(units), "")))
+        found = metrics.metric(name, str(next(iter(units), "")))
+        return replace(found, label=found.label.replace("$", self._dollar))
 
     def condition(self, name: str) -> Metric:
         return self.conditions.shown.get(name) or metrics.condition(name)
@@ -48,7 +53,7 @@ class Wording:
     def value(self, name: str, value: object) -> str:
         """Without its unit."""
         text = self.conditions.text(name, value)
-        return self._spec.labels.get(text) or variants.label(text)
+        return self._spec.labels.get(text) or variants.label(text).replace("$", self._dollar)
 
     def entry(self, name: str, value: object) -> str:
         """For a legend or a title."""

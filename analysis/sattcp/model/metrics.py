@@ -137,6 +137,8 @@ def condition_label(name: str) -> str:
 
 def condition(name: str, unit: str = "", values: Iterable[float] = ()) -> Metric:
     """A swept value, which is in the base `unit`, in the unit that suits its `values`."""
+    if name in ("buffer", "up_buffer") and not values:  # such as 1bdp or 100ms
+        return Metric(condition_label(name).removesuffix(" (packets)"))
     if unit not in _SHOWN_IN:
         return Metric(condition_label(name))
     largest = max(values, default=0)

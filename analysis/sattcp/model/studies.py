@@ -12,7 +12,7 @@ from pathlib import Path
 from sattcp import outputs, project
 from sattcp.errors import SattcpError, unknown
 from sattcp.toolchain.language import ini as language
-from sattcp.toolchain.runs import TCP_TYPE_KEY, Setup, holds_laws
+from sattcp.toolchain.runs import TCP_TYPE_KEY, LawSources, Setup, holds_laws
 
 ALL = "all"
 _RESERVED = ("superseded", "slurm", "report")  # folders beside the studies' results
@@ -30,6 +30,7 @@ class Study:
     libraries: tuple[Path, ...] = ()
     parts: tuple[str, ...] = ()  # of a question's study: the [Config] of each point
     files: Mapping[str, str] = field(default_factory=dict, compare=False)  # to write beside `ini`
+    laws: LawSources = field(default_factory=LawSources, compare=False)
 
     def setup(self) -> Setup:
         return self.setups()[0]

@@ -1,5 +1,6 @@
 """Tables for LaTeX that fit a page of the class article. They need the package booktabs."""
 
+import math
 import textwrap
 from collections.abc import Iterator, Sequence
 
@@ -60,10 +61,14 @@ def _side_by_side(keys: list[_Column], others: list[_Column]) -> Iterator[list[_
     yield group
 
 
-def _tabulars(columns: list[_Column]) -> Iterator[str]:
+def _lines(paragraph: str) -> int:
+    return math.ceil(_points(paragraph) / _PAGE_POINTS)
+
+
+def _tabulars(columns: list[_Column], lines_above: int) -> Iterator[str]:
     """As many rows as fit, each time under the heading."""
     pages: list[list[str]] = [[]]
-    lines = 0
+    lines = min(lines_above, _PAGE_LINES // 2)
     for cells in zip(*(column.cells for column in columns), strict=True):
         if (lines := lines + max(map(len, cells))) > _PAGE_LINES:
             pages.append([])
@@ -77,11 +82,17 @@ def _tabulars(columns: list[_Column]) -> Iterator[str]:
         )
 
 
-def table(frame: pd.DataFrame, keys: int = 1) -> str:
-    """One tabular, or several if it is too large. Each has the first `keys` columns."""
+def table(frame: pd.DataFrame, keys: int = 1, opening: Sequence[str] = ()) -> str:
+    """One tabular, or several if it is too large. Each has the first `keys` columns.
+
+    Each line of `opening` is a paragraph above them.
+    """
     columns = [_Column(str(name), frame[name].astype(str).tolist()) for name in frame]
     parts = [
-        text for some in _side_by_side(columns[:keys], columns[keys:]) for text in _tabulars(some)
+        text
+        for some in _side_by_side(columns[:keys], columns[keys:])
+        for text in _tabulars(some, sum(map(_lines, opening)))
     ]
-    body = "\n\\par\\medskip\n".join(parts)
+    head = "".join(f"\\noindent {line.translate(_ESCAPES)}\\par\n" for line in opening)
+    body = (head and f"{{\\raggedright\n{head}}}\\smallskip\n") + "\n\\par\\medskip\n".join(parts)
     return f"{{\\footnotesize\\setlength{{\\tabcolsep}}{{{_GAP_POINTS // 2}pt}}%\n{body}\\par}}\n"

@@ -53,14 +53,17 @@ def of(results: StudyResults) -> Section:
             (c, base64.b64encode(plots.as_png(figure)).decode())
             for _, c, figure in plots.of(results)
         ],
-        [Table(title, frame, latex.table(frame, keys)) for title, frame in frames.items()],
+        [
+            Table(title, frame, latex.table(frame, keys, results.testbed))
+            for title, frame in frames.items()
+        ],
         tables.notes(table).splitlines()[len(tidy.caveats(table)) :],
         None
         if theirs.empty
         else Table(
             "Beside the published values",
             theirs,
-            latex.table(theirs, list(theirs).index("Published")),
+            latex.table(theirs, list(theirs).index("Published"), results.testbed),
         ),
     )
 

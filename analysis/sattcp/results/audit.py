@@ -35,6 +35,10 @@ def of(folder: Path, study: Study | None = None) -> Audit:
                 f"Out of date: {study.ini.name} has changed since these runs; "
                 "`sattcp run` renews them."
             )
+    caveats += (
+        f"Out of date: {file.name} has changed since these runs; `sattcp run` renews them."
+        for file in held.laws.changed()[:1]
+    )
     if missing := sum(_missing(variables, point, records) for variables, point in points.items()):
         caveats.append(
             f"Incomplete: {len(records)} runs are there, and up to {missing} are missing; "

@@ -3,17 +3,18 @@
 import itertools
 import shlex
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from sattcp import outputs
 from sattcp.errors import SattcpError
 from sattcp.model import studies
 from sattcp.model.studies import Study
+from sattcp.model.testbed import lines
 from sattcp.results import store
 from sattcp.toolchain import listing
 from sattcp.toolchain.language import ned as language
-from sattcp.toolchain.runs import Run
+from sattcp.toolchain.runs import LawSources, Run
 
 MANIFEST_FORMAT = 1
 _FILE = "study.json"
@@ -36,6 +37,8 @@ class Manifest:
     libraries: tuple[str, ...]
     settings: str  # a digest of what the ini file said of the study
     points: dict[str, PlannedPoint]  # by their iteration variables
+    testbed: tuple[str, ...] = ()  # the lines that open its tables
+    laws: LawSources = field(default_factory=LawSources)
 
 
 def points_of(runs: Iterable[Run]) -> dict[str, PlannedPoint]:
@@ -59,6 +62,8 @@ def write(folder: Path, study: Study, runs: Iterable[Run]) -> None:
         tuple(map(str, study.libraries)),
         listing.settings_digest(study.setups()),
         points_of(runs),
+        tuple(lines.of(study)),
+        study.laws,
     )
     if read(folder) is None:  # damaged, or another file of that name
         outputs.set_aside([folder / _FILE])
@@ -67,6 +72,14 @@ def write(folder: Path, study: Study, runs: Iterable[Run]) -> None:
 
 def read(folder: Path) -> Manifest | None:
     return (store.read_json(folder / _FILE, Manifest, MANIFEST_FORMAT) or [None])[0]
+
+
+def testbed_in(folder: Path) -> tuple[str, ...]:
+    """As it was when the runs were made, whatever the ini file and the defaults say today."""
+    found = read(folder)
+    return (found and found.testbed) or (
+        "Link, buffer, load and hosts: not recorded with these runs",
+    )
 
 
 def study_in(folder: Path) -> Study | None:
@@ -80,7 +93,7 @@ def study_in(folder: Path) -> Study | None:
         study = Study(
             folder.name, found.description, ini, found.config, ned, libraries, found.parts
         )
-        is_own = found.is_own
+        study, is_own = replace(study, laws=found.laws), found.is_own
     elif record := next(filter(None, map(store.read_record, store.record_files(folder))), None):
         study = _from_command(folder.name, shlex.split(record.repeat.get("Cmdenv", "")))
         is_own = study.ini.parts[-3:] not in {

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 import pandas as pd
 
 from sattcp.errors import SattcpError
-from sattcp.model import flags, studies
+from sattcp.model import flags, studies, unit_text
 
 # Names that the tidy table, its summaries or its figures use for columns of their own.
 RESERVED = {"study", "seed", "flow", "time", "metric", "value", "unit", "sample_weight", "traffic"}
@@ -135,7 +135,13 @@ def _typed(texts: "pd.Series[str]", has_units: bool) -> tuple["pd.Series[str]", 
     numbers = pd.to_numeric(digits, errors="coerce")
     if numbers.notna().equals(texts.notna()) and numbers.nunique() == texts.nunique():
         return numbers, unit
-    return texts, ""
+    return (texts.map(_for_people, na_action="ignore") if has_units else texts), ""
+
+
+def _for_people(text: str) -> str:
+    """A quantity among words, such as a cap beside "none", has no unit in the heading."""
+    match = _QUANTITY.fullmatch(text)
+    return unit_text.of(float(match[1]), match[2]) if match and match[2] else text
 
 
 def _deal_to_flows(

@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from sattcp.model import studies, tails
+from sattcp.model.testbed import lines
 from sattcp.results import audit, bundled, folders, manifest, tidy
 from sattcp.toolchain import installation
 from sattcp.toolchain.runs import OMNETPP
@@ -21,6 +22,7 @@ class StudyResults:
     files: Sequence[Path] = ()  # of scalars; stored results have none
     caveats: Sequence[str] = ()
     is_whole: bool = True
+    testbed: Sequence[str] = ()  # the lines that open its tables
 
     def samples(self) -> pd.DataFrame | None:
         if not (self.files and self.table["metric"].str.endswith(tails.SAMPLES).any()):
@@ -42,7 +44,8 @@ def of_folder(study: studies.Study, results: Path) -> StudyResults:
         maker = installation.maker_note(origin.get("simulator", OMNETPP))
         source = f"Your results, of build {origin['build']}. {maker}"
     files = folders.sound_files(folder, ".sca")
-    return StudyResults(study, table, series, source, files, caveats, is_whole)
+    testbed = manifest.testbed_in(folder)
+    return StudyResults(study, table, series, source, files, caveats, is_whole, testbed)
 
 
 def open_results(name: str, folder: Path | str | None = None) -> StudyResults:
@@ -52,4 +55,5 @@ def open_results(name: str, folder: Path | str | None = None) -> StudyResults:
         return of_folder(study, Path(folder))
     study = studies.select([name])[0]
     source = f"Stored results, made at commit {bundled.provenance(name)['commit']}."
-    return StudyResults(study, bundled.load(name), bundled.load_series(name), source)
+    table, series = bundled.load(name), bundled.load_series(name)
+    return StudyResults(study, table, series, source, testbed=lines.of(study))

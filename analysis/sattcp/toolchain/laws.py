@@ -1,6 +1,5 @@
 """Builds the user's one-file laws, and writes the NED type that gives them to both simulators."""
 
-import ctypes
 import json
 import math
 import os
@@ -15,13 +14,27 @@ from typing import NamedTuple
 
 from sattcp import project
 from sattcp.errors import SattcpError
-from sattcp.toolchain import runs
+from sattcp.toolchain import apart, runs
 from sattcp.toolchain.language import ned
+from sattcp.toolchain.runs import LawSources
 
 _FOLDER = project.OUT / "laws"
 _FLAGS = ["-std=c++17", "-O2", "-fPIC", "-fvisibility=hidden", "-ffp-contract=off"]
 _LARGEST_FILE = 10**6
 _UNITS = ("", "s", "B", "bps")
+_CANNOT_LOAD = 3
+_DESCRIBE = f"""
+import ctypes, os, sys
+try:
+    describe = getattr(ctypes.CDLL(sys.argv[1]), "sattcpDescribeLaws", lambda: b"")
+    describe.restype = ctypes.c_char_p
+    text, status = describe(), 0
+except OSError as error:
+    text, status = os.fsencode(str(error)), {_CANNOT_LOAD}
+with open(sys.argv[2], "wb") as answer:
+    answer.write(text)
+os._exit(status)
+"""
 
 
 class _Parameter(NamedTuple):
@@ -44,15 +57,18 @@ class _Law(NamedTuple):
     library: Path
 
 
-def folder_of(files: Sequence[Path], base: str = "") -> Path:
+def build(files: Sequence[Path], base: str = "") -> tuple[Path, LawSources]:
     """A folder of NED, with a type that adds these laws to `base`, or else to SatTcp."""
     inherited = ned.find(base.rpartition(".")[2] or "SatTcp")
     assert inherited
     names = {"none", *inherited.variants}
     parameters = {*ned.parameters(only_ours=True), *inherited.declarations}
     lines = []
+    checksums: dict[str, str] = {}
     for file in dict.fromkeys(files):
-        for law in _laws_in(file):
+        library, read = _library(file)
+        checksums |= {str(each): runs.checksum(each) for each in read}
+        for law in _laws_in(file, library):
             _check(file, law, names, parameters)
             path = json.dumps(str(law.library), ensure_ascii=False)
             lines += [
@@ -69,7 +85,7 @@ def folder_of(files: Sequence[Path], base: str = "") -> Path:
             )
             folder.mkdir(exist_ok=True)
             new.replace(file)
-    return folder
+    return folder, LawSources(tuple(map(str, files)), checksums)
 
 
 def _check(file: Path, law: _Law, names: set[str], parameters: set[str]) -> None:
@@ -100,18 +116,24 @@ def _check(file: Path, law: _Law, names: set[str], parameters: set[str]) -> None
         parameters.add(name)
 
 
-def _laws_in(file: Path) -> list[_Law]:
-    library = _library(file)
-    try:
-        describe = getattr(ctypes.CDLL(str(library)), "sattcpDescribeLaws", None)
-    except OSError as error:
-        raise SattcpError(f"{file}: {str(error).removeprefix(f'{library}: ')}") from error
+def _description(file: Path, library: Path) -> str:
+    """Loading a library runs the user's code, so another process does that."""
+    with _scratch() as scratch:
+        answer = Path(scratch, "answer")
+        done = subprocess.run([sys.executable, "-I", "-S", "-c", _DESCRIBE, library, answer])
+        if not answer.exists():
+            raise SattcpError(f"{file} {apart.ending(done.returncode)} as it was loaded")
+        text = answer.read_text(encoding="utf-8", errors="replace")
+    if done.returncode == _CANNOT_LOAD:
+        raise SattcpError(f"{file}: {text.removeprefix(f'{library}: ')}")
+    return text
+
+
+def _laws_in(file: Path, library: Path) -> list[_Law]:
     laws = []
-    if describe:
-        describe.restype = ctypes.c_char_p
-        for group in describe().decode(errors="replace").split("\x1d")[:-1]:
-            (name, label), *rest = (record.split("\x1f") for record in group.split("\x1e"))
-            laws.append(_Law(name, label, [_Parameter(*each) for each in rest], library))
+    for group in _description(file, library).split("\x1d")[:-1]:
+        (name, label), *rest = (record.split("\x1f") for record in group.split("\x1e"))
+        laws.append(_Law(name, label, [_Parameter(*each) for each in rest], library))
     if not laws:
         raise SattcpError(
             f'{file} has no law: include "variants/Law.h", and add a line such as '
@@ -120,8 +142,8 @@ def _laws_in(file: Path) -> list[_Law]:
     return laws
 
 
-def _library(file: Path) -> Path:
-    """It is built anew when the file changes, or any that it includes."""
+def _library(file: Path) -> tuple[Path, list[Path]]:
+    """With the user's files that it is built from. It is built anew when one of them changes."""
     if not file.is_file():
         raise SattcpError(f"there is no file {file}")
     if file.stat().st_size > _LARGEST_FILE:
@@ -130,14 +152,25 @@ def _library(file: Path) -> Path:
     headers = sorted(project.SOURCE.glob("[chw]*/*.h"))
     our_digest = runs.text_digest(map(runs.checksum, [*ours, *headers]))[:16]
     source = ["-x", "c++", str(file)]
-    digest = runs.text_digest([our_digest, _compile(file, ["-E", "-P", *source])])[:16]
+    with _scratch() as scratch:
+        rule = Path(scratch, "rule")
+        text = _compile(file, ["-E", "-P", "-MMD", "-MT", "law", "-MF", str(rule), *source])
+        read = [each for each in _prerequisites(rule) if not each.is_relative_to(project.SOURCE)]
+    digest = runs.text_digest([our_digest, text])[:16]
     if not (library := _FOLDER / f"law-{digest}.so").exists():
         print(f"Building {file.name}", file=sys.stderr)
         if not (shared := _FOLDER / f"cc-{our_digest}.o").exists():
             includes = (word for each in ours for word in ("-include", str(each)))
             _make(file, shared, ["-c", *includes, "-x", "c++", os.devnull])
         _make(file, library, ["-shared", "-Wall", str(shared), *source])
-    return library
+    return library, [file, *read]
+
+
+def _prerequisites(rule: Path) -> list[Path]:
+    """Of a rule for make."""
+    _, *words = re.findall(r"(?:\\[ #]|\S)+", os.fsdecode(rule.read_bytes()).replace("\\\n", " "))
+    files = (Path(re.sub(r"\\(?=[ #])|\$(?=\$)", "", word)).resolve() for word in words)
+    return list(filter(Path.is_file, files))
 
 
 def _scratch() -> "tempfile.TemporaryDirectory[str]":

@@ -13,7 +13,8 @@ _current = threading.local()
 class Watch:
     """Follows the runs of several threads."""
 
-    def __init__(self) -> None:
+    def __init__(self, tell: Callable[[float], object] = lambda _: None) -> None:
+        self._tell = tell
         self._shares: dict[int, float] = {}  # by thread
         self._enders: set[Callable[[], object]] = set()
         self._is_stopped = False
@@ -43,6 +44,7 @@ def report(share: float) -> None:
 
     watch = _watch()
     watch._shares[threading.get_ident()] = share
+    watch._tell(share)
     if watch._is_stopped:
         raise RunInterruptedError("the run was interrupted")
     if psutil.virtual_memory().available < _LEAST_FREE_BYTES:

@@ -60,6 +60,19 @@ class Run:
         return self.setup == other.setup and self.number > other.number and not self.setup.libraries
 
 
+@dataclass(frozen=True)
+class LawSources:
+    """What the user's laws were built from."""
+
+    files: tuple[str, ...] = ()
+    checksums: dict[str, str] = field(default_factory=dict)  # of those, and of what they include
+
+    def changed(self) -> list[Path]:
+        """Not those that are gone: results may travel without them."""
+        known = {Path(name): value for name, value in self.checksums.items()}
+        return [file for file, value in known.items() if file.is_file() and checksum(file) != value]
+
+
 class AnySimulator(Protocol):
     """OMNeT++, as Simulator calls it, or the embedded runner."""
 

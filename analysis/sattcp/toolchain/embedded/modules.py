@@ -141,16 +141,30 @@ class Module:
 
     def add_submodules(self) -> None:
         for each in self.type.submodules:
-            if each.condition and not self.evaluate(each.condition):
-                continue
-            size = int(values.quantity(self.evaluate(each.size)).number) if each.size else 1
-            for index in range(size):
-                name = f"{each.name}[{index}]" if each.size else each.name
-                type_name = self._type_name(name, each.type)
-                kind = ned.find(type_name.rpartition(".")[2])
-                if kind is None or (name == "tcp" and kind.class_name != "SatTcp"):
-                    raise NotCoveredError(f"the module type {type_name}")
-                self.children[name] = Module(name, kind, self._settings, self, each.body, index)
+            for index in range(self._count(each)):
+                self._add(each, index)
+
+    def child(self, name: str) -> "Module | None":
+        """Adds that one alone. Its index is taken on trust: a size may follow the connections."""
+        if name not in self.children:
+            stem, _, index = name.removesuffix("]").partition("[")
+            for each in self.type.submodules:
+                if each.name == stem and (not each.condition or self.evaluate(each.condition)):
+                    self._add(each, int(index or 0))
+        return self.children.get(name)
+
+    def _count(self, declared: ned.Submodule) -> int:
+        if declared.condition and not self.evaluate(declared.condition):
+            return 0
+        return int(values.quantity(self.evaluate(declared.size)).number) if declared.size else 1
+
+    def _add(self, declared: ned.Submodule, index: int) -> None:
+        name = f"{declared.name}[{index}]" if declared.size else declared.name
+        type_name = self._type_name(name, declared.type)
+        kind = ned.find(type_name.rpartition(".")[2])
+        if kind is None or (name == "tcp" and kind.class_name != "SatTcp"):
+            raise NotCoveredError(f"the module type {type_name}")
+        self.children[name] = Module(name, kind, self._settings, self, declared.body, index)
 
     def _type_name(self, child: str, declared: Assignment | None) -> str:
         path = f"{self.path}.{child}"

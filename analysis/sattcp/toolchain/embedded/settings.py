@@ -21,6 +21,13 @@ _FOREIGN |= {"stopOperationExtraTime", "stopOperationTimeout"}
 _STATISTIC = "statistic-recording"
 
 
+def is_read(key: str) -> bool:
+    modules, _, name = key.rpartition(".")
+    if not modules:
+        return name in _READ
+    return (name.isidentifier() and name not in _FOREIGN) or name in ("rng-0", _STATISTIC)
+
+
 class Settings:
     def __init__(self, entries: Sequence[Entry]) -> None:
         self._options: dict[str, str] = {}
@@ -29,13 +36,12 @@ class Settings:
             modules, _, name = key.rpartition(".")
             if name.startswith(_WITHOUT_EFFECT):
                 continue
-            is_plain = name.isidentifier() and name not in _FOREIGN
-            if not modules and name in _READ:
-                self._options.setdefault(name, value)
-            elif modules and (is_plain or name in ("rng-0", _STATISTIC)):
+            if not is_read(key):
+                raise NotCoveredError(f"the setting {key}")
+            if modules:
                 self._by_name.setdefault(name, []).append((modules, value))
             else:
-                raise NotCoveredError(f"the setting {key}")
+                self._options.setdefault(name, value)
         self.streams = int(self.number("num-rngs", "1", ""))
 
     def option(self, name: str, default: str) -> str:

@@ -1,16 +1,17 @@
-"""Makes runs in this process. The compiled runner lets other threads work meanwhile."""
+"""Makes runs with the compiled runner, which lets other threads work meanwhile."""
 
 import contextlib
 import functools
 import importlib.util
 import threading
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from sattcp.errors import NotCoveredError, OutOfMemoryError, SattcpError
-from sattcp.toolchain import build, listing, progress, result_files
+from sattcp.toolchain import apart, build, listing, progress, result_files
+from sattcp.toolchain.embedded import faults
 from sattcp.toolchain.embedded.blueprint import Blueprint
 from sattcp.toolchain.language import expressions, ini, ned, values
 from sattcp.toolchain.runs import EMBEDDED, SCALAR_FILE, Run, Setup, holds_laws
@@ -36,6 +37,8 @@ class EmbeddedSimulator:
     def __init__(self, library: Path, *, with_vectors: bool = False) -> None:
         """`with_vectors` records each statistic that is switched on, though only as a vector."""
         self.library = library
+        self._arguments = (library, with_vectors)
+        self._apart = apart.Workers("the run of your law")
         self._lock = threading.Lock()  # so that two workers do not draw up the same blueprint
         self._blueprint = functools.lru_cache(maxsize=64)(
             functools.partial(Blueprint, _load(library), with_vectors=with_vectors)
@@ -67,15 +70,22 @@ class EmbeddedSimulator:
 
     def execute(self, run: Run, folder: Path) -> str:
         """Leaves SCALAR_FILE and any VECTOR_FILE in `folder`."""
-        self._make(read_config(run.setup), run.number, folder / SCALAR_FILE)
+        self._maker(run.setup)(run.number, folder / SCALAR_FILE)
         return ""
 
     def execute_all(self, runs: Sequence[Run], folder: Path) -> Generator[Path, None, None]:
         """Yields the scalar file of each run of one setup as it ends. The first failure raises."""
-        config = read_config(runs[0].setup)
+        make = self._maker(runs[0].setup)
         for run in runs:
-            self._make(config, run.number, file := folder / f"{run.number}.sca")
+            make(run.number, file := folder / f"{run.number}.sca")
             yield file
+
+    def _maker(self, setup: Setup) -> Callable[[int, Path], None]:
+        """A user's law may crash, so its runs are made in another process."""
+        config = read_config(setup)
+        if not setup.ned:
+            return functools.partial(self._make, config)
+        return functools.partial(self._apart.call, _make_here, self._arguments, setup)
 
     def steps(self, entries: Sequence[ini.Entry], seed: int) -> Iterator[Any]:
         """The compiled runner's run: once it is built, ten times a second, and after its end."""
@@ -114,10 +124,20 @@ class EmbeddedSimulator:
         result_files.write(file, header, scalars, run.samples(), run.vectors())
 
 
+@functools.cache
+def _simulator(library: Path, with_vectors: bool) -> EmbeddedSimulator:
+    return EmbeddedSimulator(library, with_vectors=with_vectors)
+
+
+def _make_here(arguments: tuple[Path, bool], setup: Setup, number: int, file: Path) -> None:
+    _simulator(*arguments)._make(read_config(setup), number, file)
+
+
 def read_config(setup: Setup) -> ini.Config:
     if setup.libraries or not all(map(holds_laws, setup.ned)):
         raise NotCoveredError("a study with NED files or a library of its own")
     ned.learn(setup.ned)
+    faults.check(setup)
     return ini.Config(setup.ini, setup.config, setup.overrides)
 
 
@@ -127,5 +147,7 @@ def _as_our_errors() -> Iterator[None]:
         yield
     except MemoryError:
         raise OutOfMemoryError from None
-    except (RuntimeError, ValueError) as error:
+    except (RuntimeError, ValueError, IndexError, OverflowError) as error:
         raise SattcpError(str(error)) from error
+    except SystemError as error:  # nanobind's word for what it cannot translate
+        raise SattcpError("a law threw something that is not a std::exception") from error

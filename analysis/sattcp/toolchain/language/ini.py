@@ -14,6 +14,10 @@ from sattcp.toolchain.language import expressions, values
 _GENERAL = "General"
 _COMMENT = re.compile(r'^((?:[^"#\n]|"(?:[^"\\\n]|\\.)*")*)#.*$', re.M)
 _ITERATION = re.compile(r"\$\{\s*(?:(\w+)\s*=)?([^{}]*)\}")
+_PREDEFINED = re.compile(
+    r"configname|datetimef?|experiment|inifile|iterationvars[df]?|measurement|network|processid"
+    r"|replication|resultdir|runid|seedset"
+)
 _MOST_INCLUDES = 50
 _MOST_RUNS = 1_000_000
 
@@ -211,6 +215,8 @@ class Config:
 
         def fill(match: re.Match[str]) -> str:
             if (name := match[1] or match[2].strip()) not in known:
+                if name.isidentifier() and not _PREDEFINED.fullmatch(name):
+                    raise SattcpError(f"no iteration defines the variable {match[0]}")
                 raise NotCoveredError(f"the variable {match[0]}")
             return known[name]
 

@@ -185,6 +185,10 @@ def find(name: str) -> NedType | None:
     return _ours(name) or _learnt.get(name)
 
 
+def networks() -> list[str]:
+    return [name for name, (keyword, _, _) in _sources().items() if keyword == "network"]
+
+
 def _derived(base: NedType, name: str) -> NedType:
     inherited = {key: value.copy() for key, value in vars(base).items() if hasattr(value, "copy")}
     return replace(base, name=name, **inherited)
