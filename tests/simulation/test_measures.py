@@ -229,3 +229,37 @@ def test_pooled_percentile_has_one_interval_in_python_and_in_the_command(simulat
     assert low < value < high
     assert printed.loc["completion_time_p50", ends].tolist() == pytest.approx([low, value, high])
     assert not any(name.endswith(("_low", "_high")) for name in [*summary.index, *printed.index])
+
+
+LIMITS = ("send_buffer_limited", "receive_window_limited", "application_limited")
+SMALL_WINDOW = {"window": "64kB", "duration": "20s"}
+
+
+@pytest.mark.parametrize(
+    ("flags", "limit"),
+    [
+        # 4 MiB a round trip is under 60 Mbit/s.
+        ({"down": "200M", "duration": "14s"}, "send_buffer_limited"),
+        (SMALL_WINDOW, "receive_window_limited"),
+        (SMALL_WINDOW | {"pep": "cubic"}, "receive_window_limited"),
+        # The gateway's buffer is full, which closes the server's window.
+        ({"down": "1M", "duration": "20s", "pep": "cubic", "buffer": 20}, None),
+        # The satellite leg starves, as 4 kB a round trip of 20 ms is 1.6 Mbit/s.
+        (
+            {
+                "duration": "20s",
+                "pep": "cubic",
+                "settings": {"*.gateway.terrestrialLeg.tcp.advertisedWindow": "4000"},
+            },
+            "receive_window_limited",
+        ),
+        # The thin flow always waits for its application, but is not under test.
+        ({"down": "1M", "duration": "20s", "ping": True}, None),
+        # Each chunk is 5 kB, and fits into the first window.
+        ({"video": 1, "video_rate": "10k", "duration": "60s"}, "application_limited"),
+    ],
+)
+def test_meter_names_what_held_a_flow_back(measure, flags, limit):
+    found = measure("cubic", warm_up="10s", **flags)
+    expected = [float(name == limit) for name in LIMITS]
+    assert [found[name] for name in LIMITS] == pytest.approx(expected, abs=0.1)

@@ -118,7 +118,7 @@ def held_back(runs: Sequence[RunValues], units: Units = None) -> str:
         is_full = intervals.estimate(values_of("utilization", group)).mean >= _FULL
         if is_full or not overview.is_held_back(limit, group):
             return ""
-        return f"{statistics.fmean(values_of(limit, group)):.0%}"
+        return f"{statistics.fmean(values_of(limit, group)):.0%} of the time"
 
     lines = []
     for limit, (what, remedy) in _REMEDIES.items():

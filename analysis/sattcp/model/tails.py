@@ -83,7 +83,7 @@ def bounds(pooled_metrics: Iterable[str], outlines: Sequence[Outline]) -> dict[s
     drawn = np.random.RandomState(0).multinomial(count, [1 / count] * count, _RESAMPLES)
     reach = float(intervals.t_quantile(count)) * (count / (count - 1)) ** 0.5
     beyond = int(statistics.NormalDist().cdf(-reach) * _RESAMPLES)
-    found = {}
+    found: dict[str, float] = {}
     for name, percent in percents.items():
         needed = drawn @ passed[-1] * percent / 100 - _ROUNDING
         low, high = np.zeros(_RESAMPLES, int), np.full(_RESAMPLES, len(values) - 1)
