@@ -214,3 +214,12 @@ def test_label_reaches_a_csv_file_as_text(tmp_path):
     assert (tmp_path / "summary.csv").read_text().split()[1:] == [
         f"{label},-1.5" for label in ("'=1+1", "'@x", "'-a", "-5", "a=b")
     ]
+
+
+@pytest.mark.parametrize(("condition", "is_choice"), [("pep", True), ("cap", False)])
+def test_only_a_choice_has_a_best_value(condition, is_choice):
+    parts = {"none": [10] * 3, "other": [20] * 3}
+    table = pd.concat(
+        tidy_table({"sack": own}).assign(**{condition: v}) for v, own in parts.items()
+    )
+    assert ("=none is best" in findings.of(table)[0]) == is_choice

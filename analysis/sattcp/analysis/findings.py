@@ -16,7 +16,11 @@ if TYPE_CHECKING:
 _MOST_SENTENCES = 12
 _MOST_PRINTED = 4  # under a table
 _MOST_PLACES = 6
-_GIVEN = ("against", "ping", "preset", "trace")  # circumstances, of which none is best
+# Circumstances, of which none is best: flags, and then the conditions of our studies.
+_GIVEN = (
+    *("against", "cap", "ping", "preset", "rain", "trace"),
+    *("application", "case", "congestion", "incumbent", "link", "load", "mechanism", "problem"),
+)
 
 
 def leading_metric(runs: Sequence[RunValues]) -> str | None:
