@@ -51,6 +51,10 @@ def _of_flags(scenario: Scenario, parameters: Container[str]) -> Iterator[str]:
     for name, needed in _REFINES.items():
         if getattr(scenario, name) and not getattr(scenario, needed):
             yield _idle(name, f"{flags.dashed(needed)} is 0")
+    if scenario.flows == 0:
+        yield from (
+            _idle(n, "--flows is 0") for n in ("size", "reconnects") if getattr(scenario, n)
+        )
     if scenario.every and not scenario.outage and not any(n in parameters for n in _AT_A_CHANGE):
         yield _idle("every", "nothing happens then; add an --outage")
     if scenario.constant_grant is not None and scenario.grants == "free":

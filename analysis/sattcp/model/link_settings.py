@@ -70,12 +70,13 @@ def _of_outages(scenario: "Scenario") -> Values:
 
 
 def _over_preset(scenario: "Scenario") -> Values:
-    """What a flag gives is steady, and a preset's terrestrial link gives way to it."""
+    """A preset does not draw what a flag or a trace gives, and its terrestrial link gives way."""
     own = presets.entries(scenario.preset)
+    traced = scenario.trace.columns if scenario.trace else {}
     given = {
-        "nextDownlinkRate": scenario.down,
-        "nextUplinkRate": scenario.up,
-        "nextRtt": scenario.rtt,
+        "nextDownlinkRate": scenario.down or "down_mbps" in traced,
+        "nextUplinkRate": scenario.up or "up_mbps" in traced,
+        "nextRtt": scenario.rtt or "rtt_ms" in traced,
     }
     values: Values = {
         SCHEDULE + name: ("nan ", "s" if name == "nextRtt" else "bps")
@@ -110,7 +111,7 @@ def _of_trace(scenario: "Scenario") -> Values:
     means = {**_TRACED_RATES, "rtt_ms": ("*.rtt", "ms")}
     return {
         **{
-            key: (trace.mean(name), unit)
+            key: (float(f"{trace.mean(name):.12g}"), unit)  # else rounding may add a packet
             for name, (key, unit) in means.items()
             if name in trace.columns
         },
