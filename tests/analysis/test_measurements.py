@@ -1,5 +1,6 @@
 """Measurements as their tools write them. The samples are made up, in each tool's form."""
 
+import gzip
 import json
 import math
 
@@ -247,6 +248,8 @@ DISH = "timestamp,popPingLatencyMs,downlinkThroughputBps\n1,30,5000\n"
         (DISH, "", "what was used"),
         (DISH, ":time_s=1:down_bps=3", "what was used"),
         ("Reply from 192.0.2.1: bytes=32 time=9ms TTL=50\n", "", "Windows"),
+        ("", ":time_s=t:rtt_ms=2", "it is empty"),
+        (lines("0,NaN", *(f"{at}00000000,{3e7:.10f}" for at in (1, 2))), "", "line 1: .*'NaN'"),
         ("0,5\n1,6\n", "", "name its columns"),
         (lines(12, 9, 14), "", "format=leoreplayer"),
         (lines(1700000000, 1700000001), "", "not Mahimahi's times"),
@@ -259,7 +262,7 @@ DISH = "timestamp,popPingLatencyMs,downlinkThroughputBps\n1,30,5000\n"
         (lines(5), ":without=down", "cannot do without down"),
         (lines(MACOS, "Request timeout for icmp_seq 0"), "", "no reply"),
         (lines(LINUX, reply(1), LINUX), "", "line 3: a second run"),
-        (lines(LINUX, reply(1, "6,5"), reply(2)), "", "line 2: .* no reply with an RTT"),
+        (lines(LINUX, reply(1, "6;5"), reply(2)), "", "line 2: .* no reply with an RTT"),
         (lines(LINUX, reply(1, 9, 50), reply(2, 9, 0)), "", "clock steps back"),
         (json.dumps(iperf_json([[5]], protocol="UDP", reverse=0)), "", "what it offered"),
         (json.dumps(TWO_STREAMS)[:-30], "", "cut short"),
@@ -291,6 +294,38 @@ def test_doubt_or_fault_is_named(read, text, details, message):
         read(text, details)
 
 
+@pytest.mark.parametrize(
+    ("content", "name"),
+    [
+        (b'{"version": {"irtt": "0.9.0"}, "round_trips": []}', "from irtt"),
+        (gzip.compress(b'{"version": {"irtt": "0.9.0"}}'), "from irtt"),
+        (b"seq=0 rtt=24.5ms rd=12ms sd=12.5ms ipdv=n/a", "from irtt"),
+        (gzip.compress(b'{"metadata": {"STEP_SIZE": 0.2}, "x_values": [0]}'), "of Flent"),
+        (gzip.compress(LINUX.encode()), "packed with gzip"),
+        (b"\x1f\x8bdamaged", "packed with gzip"),
+        (b"\xd4\xc3\xb2\xa1\x02\x00\x04\x00", "packet capture"),
+        (b"\n\r\r\n\x1c\x00\x00\x00", "packet capture"),
+        (b"PK\x03\x04\x14\x00", "workbook"),
+        (b"OBJECT_NAME,EPOCH,MEAN_MOTION\nA,2026-01-01T00:00:00,1.0027\n", "as OMM"),
+        (b'[{"OBJECT_NAME": "A", "MEAN_MOTION": 1.0027}]', "as OMM"),
+        (b"Antwort von 2001:db8::1: Zeit=11ms\r\n", "Windows"),
+        ("Réponse de 192.0.2.1 : octets=32 temps=9 ms TTL=50".encode("cp850"), "Windows"),
+        (b"192.0.2.1 : [0], 64 bytes, 24.5 ms (24.5 avg, 0% loss)", "from fping"),
+        (b"    1.0000 MB /   0.50 sec =   16.7749 Mbps", "from nuttcp"),
+        (b"time_s,loss\n0,\0\0", "line 2 has a NUL"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_format_that_is_not_read_is_refused_by_its_name(tmp_path, content, name):
+    (tmp_path / "a").write_bytes(content)
+    with pytest.raises(SattcpError, match=name):
+        formats.read([str(tmp_path / "a")])
+
+
+def test_table_from_a_web_page_loses_its_code_fence(read):
+    assert read(f"```csv\n{TABLE}```\n").as_csv() == TABLE
+
+
 def test_two_files_may_not_give_the_same_nor_too_much(read, monkeypatch):
     with pytest.raises(SattcpError, match="a and b both give down_mbps"):
         read(("a", lines(5)), ("b", lines(7)))
@@ -313,5 +348,5 @@ def test_scenario_sweep_and_command_take_the_same_files(read, tmp_path):
     assert done.stdout == found.as_csv()
     assert "Mahimahi, 2 chances" in done.stderr and "repeats after 0.005 s" in done.stderr
     assert "Uplink (Mbit/s)" in (tmp_path / "new" / "link.svg").read_text()
-    both = ["--trace", files[0], "--trace", files[1]]
-    assert_refused(command("compare", "sack", *both, "--up", "1M", cwd=tmp_path), "leave out --up")
+    flagged = command("compare", "sack", "--trace", files[1], "--up", "1M", cwd=tmp_path)
+    assert_refused(flagged, "nothing of the trace is left")

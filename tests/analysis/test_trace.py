@@ -3,7 +3,8 @@
 import pytest
 from sattcp.errors import SattcpError
 from sattcp.model import spreadsheet, trace
-from support import assert_refused, command
+from sattcp.model.scenario import Scenario
+from support import command
 
 PLAIN = "time_s,down_mbps,up_mbps,rtt_ms,loss\n0,50,10,600,0\n1.5,12.25,2.5,1250,0.015\n"
 
@@ -96,8 +97,10 @@ def test_limits_on_size(read, monkeypatch):
         read(PLAIN)
 
 
-def test_command_prints_the_plain_form_and_refuses_a_flag_that_the_trace_overrules(tmp_path):
+def test_command_prints_the_plain_form_and_a_flag_beats_its_column(tmp_path):
     file = tmp_path / "link.csv"
     file.write_text(GERMAN)
     assert command("trace", file).stdout == PLAIN
-    assert_refused(command("compare", "sack", "--trace", file, "--rtt", "1s"), "leave out --rtt")
+    whole, flagged = Scenario(trace=file).trace, Scenario(trace=file, rtt="1s").trace
+    assert list(flagged.columns) == [name for name in whole.columns if name != "rtt_ms"]
+    assert "rtt_ms gives way to the rtt" in flagged.note()

@@ -20,7 +20,7 @@ _PICTURES = (".png", ".pdf", ".svg")
 def trace_command(files: tuple[str, ...], plot: Path | None) -> None:
     """Read measurements of a link, and print them in the plain form that an ini file can name.
 
-    It knows Mahimahi's traces, LeoReplayer's delays, ping, iperf3, iperf 2's CSV, Hypatia's RTTs
+    It knows Mahimahi's traces, LeoReplayer's delays, ping, iperf3, iperf 2, Hypatia's RTTs
     and TLE files. Several files combine. What it understood goes to standard error.
     `sattcp compare --trace` takes the same.
 

@@ -130,7 +130,11 @@ def text_of(file: Path) -> str:
     except UnicodeDecodeError as error:
         raise SattcpError(f"{file} is damaged or cut short: {error.reason}") from error
     if "\0" in text:
-        raise SattcpError(f"{file} is not a text file: save the sheet as CSV")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise SattcpError(
+            f"{file} is damaged, or is not a text file: line {line} has a NUL byte. If it is a "
+            "workbook, save the sheet as CSV"
+        )
     return io.StringIO(text.removeprefix("\ufeff"), newline=None).read()
 
 

@@ -24,7 +24,8 @@ def seconds(source: Source, sheet: Sheet, column: str) -> Numbers:
         return np.array((dates - dates[0]).total_seconds() if dates.notna()[0] else [np.nan])
 
     if not any(mark in cells[0] for mark in ":-/T ") and cells[0].count(".") < 2:
-        cause = f"{cells[0]!r} is no date. For a number, give its unit, as in :time_s={column}"
+        cause = f"{cells[0]!r} is no date. For a number, give its unit, as in :time_s={column}, "
+        cause += f"or :time_days={column} for a spreadsheet's serial dates"
         raise sheet.error(sheet.lines[0], cause)
     times = parsed(format="ISO8601")
     if np.isnan(times[0]):

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from sattcp.model.measurements import (
     combining,
     hypatia,
-    iperf2,
+    iperf2_csv,
+    iperf2_text,
     iperf3_json,
     iperf3_text,
     leoreplayer,
@@ -25,8 +26,9 @@ FORMATS = (
     table.FORMAT,
     plain.FORMAT,
     iperf3_json.FORMAT,
+    iperf2_csv.FORMAT,
+    iperf2_text.FORMAT,
     iperf3_text.FORMAT,
-    iperf2.FORMAT,
     ping.FORMAT,
     orbits.FORMAT,
     hypatia.FORMAT,
@@ -38,6 +40,8 @@ FORMATS = (
 def read(given: Sequence[str]) -> Trace:
     """Each is FILE, or FILE:DETAIL=VALUE:... Raises ValueError if it names no file."""
     sources = [Source.parse(each) for each in given]
+    for source in sources:
+        strangers.refuse_without_text(source)
     found = [_recognized(source) for source in sources]
     if found == [plain.FORMAT] and not sources[0].details:
         return dataclasses.replace(

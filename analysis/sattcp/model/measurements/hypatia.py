@@ -9,7 +9,9 @@ from sattcp.model.measurements import table
 from sattcp.model.measurements.source import Format, Measurement, Source, held, length_of
 
 # Only its ten decimals set it apart from any other two columns.
-_START = re.compile(r"^\W*0\W+\d+[.,]\d{10}\W+\d{7,}\W+\d+[.,]\d{10}\W*$", re.M)
+_MARKS = r"[^\w\n]"
+_ROW = rf"{_MARKS}*(?:0|\d+0{{6}})(?:\.0)?{_MARKS}+\d+[.,]\d{{10}}{_MARKS}*"
+_TWO_ROWS = re.compile(rf"^{_ROW}\n(?:{_MARKS}*\n){{0,3}}{_ROW}$", re.M)
 
 
 def _read(source: Source) -> Measurement:
@@ -26,4 +28,4 @@ def _read(source: Source) -> Measurement:
     return Measurement(f"Hypatia, {len(rtts):,} RTTs", times, columns, length_of(times), remarks)
 
 
-FORMAT = Format("hypatia", lambda source: _START.search(source.head), _read)
+FORMAT = Format("hypatia", lambda source: _TWO_ROWS.search(source.head), _read)

@@ -1,44 +1,46 @@
-"""The output of iperf 2 with --reportstyle C."""
+"""What the text and the CSV of iperf 2 share: totals that look like intervals, and ragged ends."""
 
 import dataclasses
-import re
+import math
+import statistics
 
 from sattcp.model.measurements import iperf
-from sattcp.model.measurements.source import Format, Measurement, Source
+from sattcp.model.measurements.iperf import Report
+from sattcp.model.measurements.source import Measurement, Source
 
-# A date, two addresses with ports, the stream, the interval, bytes and bit/s. Stream -1 is a sum.
-_ROW = re.compile(
-    r"^(?:[+-]\d{4}:)?\d{14}[.\d]*,(?:[^,\n]*,\d+,){2}(?P<stream>-?\d+),"
-    r"(?P<start>\d+\.\d+)-(?P<end>\d+\.\d+),\d+,(?P<rate>\d+)\b",
-    re.M,
-)
-_MOST_CELLS_OF_A_TITLE = 5
+BOUNCEBACK = "a test with --bounceback sends little, and shows no capacity"
+# Streams of one test start within this many seconds of each other.
+STAGGER = 5
 
 
-def _with_commas(text: str) -> str:
-    """Whatever a spreadsheet has put in their place."""
-    return re.sub("[,;\t] *", ",", text.replace('"', ""))
+def _without_total(source: Source, stream: list[Report]) -> list[Report]:
+    for at in range(1, len(stream)):
+        if stream[at].start == 0 and stream[at - 1].end > 0:
+            if any(each.end != stream[at].end for each in stream[at:]):
+                raise source.error(iperf.SEVERAL_TESTS)
+            return stream[:at]
+    return stream
 
 
-def _read(source: Source) -> Measurement:
-    reports: list[iperf.Report] = []
-    begun = set()
-    lines = _with_commas(source.text).rstrip().split("\n")
-    for number, line in enumerate(lines, 1):
-        if not (row := _ROW.match(line.strip())):
-            cells = sum(map(bool, line.strip().split(",")))
-            is_a_row = cells > (0 if reports else _MOST_CELLS_OF_A_TITLE)
-            if is_a_row and number < len(lines):  # the last may be cut short
-                raise source.error(f"{line[:100]!r} is not as iperf 2 writes it", number)
-        elif row["stream"] != "-1" and not (row["stream"] in begun and float(row["start"]) == 0):
-            begun.add(row["stream"])
-            end, rate = float(row["end"]), float(row["rate"])
-            reports.append(iperf.Report(row["stream"], end, rate, None, is_senders=False))
-    found = iperf.measurement(source, "iperf 2's CSV", "TCP", reports)
-    doubt = "It is taken as a TCP receiver's, which the file does not say."
-    return dataclasses.replace(found, remarks=[doubt, *found.remarks])
+def _while_sending(stream: list[Report], protocol: str, *, may_be_senders: bool) -> list[Report]:
+    """A TCP sender reports on while its buffer drains, and a UDP receiver until it times out."""
+    if protocol == "UDP":
+        last = max((at for at, each in enumerate(stream) if each.rate), default=0)
+        return stream[: max(last, 1)] if last + 1 < len(stream) else stream
+    usual = statistics.median(each.end - each.start for each in stream[:-1] or stream)
+    is_ragged = not math.isclose(stream[-1].end - stream[-1].start, usual, rel_tol=0.005)
+    return stream[:-1] if is_ragged and (may_be_senders or stream[-1].is_senders) else stream
 
 
-FORMAT = Format(
-    "iperf2", lambda source: _ROW.search(_with_commas(source.head)), _read, iperf.DETAILS
-)
+def measurement(
+    source: Source, name: str, protocol: str, reports: list[Report], *, tells_side: bool
+) -> Measurement:
+    kept, remarks = [], []
+    for stream in iperf.by_stream(reports):
+        whole = _without_total(source, stream)
+        kept += (part := _while_sending(whole, protocol, may_be_senders=not tells_side))
+        if protocol == "UDP" and len(part) < len(whole):
+            remarks = ["The silence at its end is left out: the sender may have stopped."]
+    found = iperf.measurement(source, name, protocol, kept)
+    doubts = [] if tells_side else ["It is taken as a TCP receiver's, which the file does not say."]
+    return dataclasses.replace(found, remarks=[*doubts, *found.remarks, *remarks])

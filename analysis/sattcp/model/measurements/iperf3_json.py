@@ -5,22 +5,66 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+import msgspec
+
 from sattcp.model.measurements import iperf, iperf3_text
 from sattcp.model.measurements.source import Format, Measurement, Source
 
-_OPENING = re.compile(r"^\s*\{", re.M)  # warnings may stand before it
+_OPENING = re.compile(r"^[ \t]*\{", re.M)  # warnings may stand before it
+_DATED_OPENING = re.compile(r'^([^\n{"]{1,80}\s)\{(?=[ \t]*$|\s*"(?:event|start)")', re.M)
+
+
+class _Stream(msgspec.Struct):
+    socket: int
+    start: float
+    end: float
+    bits_per_second: float
+    bytes: float | None = None
+    omitted: bool = False
+    sender: bool | None = None
+
+
+class _Interval(msgspec.Struct):
+    streams: list[_Stream]
+
+
+class _Settings(msgspec.Struct):
+    protocol: str
+    reverse: bool | float = False
+
+
+class _Start(msgspec.Struct):
+    test_start: _Settings
+    connecting_to: Any = None
+
+
+class _Test(msgspec.Struct):
+    start: _Start
+    intervals: list[_Interval]
+    server_output_json: "_Test | None" = None
+    server_output_text: str = ""
 
 
 def _recognizes(source: Source) -> bool:
     marks = ('"connected"', '"bits_per_second"', '"intervals"')
-    return bool(_OPENING.search(source.head)) and any(mark in source.head for mark in marks)
+    return any(mark in source.head for mark in marks) and bool(
+        _OPENING.search(_undated(source.head))
+    )
+
+
+def _undated(text: str) -> str:
+    """Each line loses as many words as stand before the first brace."""
+    dated = _DATED_OPENING.search(text)
+    if not dated or dated.end() - 1 != text.find("{") or not re.search(r"\d", dated[1]):
+        return text
+    return re.sub(rf"^(?:[ \t]*\S+(?!\S)){{{len(dated[1].split())}}}", "", text, flags=re.M)
 
 
 def _documents(source: Source) -> Iterator[Any]:
-    end = 0
-    while opening := _OPENING.search(source.text, end):
+    text, end = _undated(source.text), 0
+    while opening := _OPENING.search(text, end):
         try:
-            document, end = json.JSONDecoder().raw_decode(source.text, opening.end() - 1)
+            document, end = json.JSONDecoder().raw_decode(text, opening.end() - 1)
         except json.JSONDecodeError as error:
             cause = f"its JSON is damaged or cut short: {error.msg}"
             raise source.error(cause, error.lineno) from error
@@ -36,38 +80,40 @@ def _test(source: Source) -> Any:
         raise source.error(f"it holds {len(tests)} tests; keep one in a file")
     if not events:
         return tests[0]
-    intervals = [each["data"] for each in events if each["event"] == "interval"]
+    during = (each["data"] for each in events if each["event"] != "end")
+    intervals = [data for data in during if isinstance(data, dict) and "streams" in data]
     return {each["event"]: each["data"] for each in events} | {"intervals": intervals}
 
 
-def _reports(test: Any) -> Iterator[iperf.Report]:
-    is_client = "connecting_to" in test["start"]
-    is_reversed = bool(test["start"]["test_start"].get("reverse"))
-    for interval in test["intervals"]:
-        for stream in interval["streams"]:
-            if not stream.get("omitted"):
-                is_senders = bool(stream.get("sender", is_client != is_reversed))
+def _reports(test: _Test) -> Iterator[iperf.Report]:
+    is_client = test.start.connecting_to is not None
+    usual_side = is_client != bool(test.start.test_start.reverse)
+    for interval in test.intervals:
+        for each in interval.streams:
+            if not each.omitted:
+                is_senders = usual_side if each.sender is None else each.sender
+                link = iperf.link_of(is_client=is_client, is_senders=is_senders)
+                bits = each.bytes and 8 * each.bytes
                 yield iperf.Report(
-                    stream["socket"],
-                    float(stream["end"]),
-                    float(stream["bits_per_second"]),
-                    iperf.link_of(is_client=is_client, is_senders=is_senders),
-                    is_senders,
+                    each.socket, each.start, each.end, each.bits_per_second, bits, link, is_senders
                 )
 
 
 def _read(source: Source) -> Measurement:
     try:
-        test = _test(source)
-        if test.get("error") and not test.get("intervals"):
-            raise source.error(f"the test failed: {test['error']}")
-        protocol, reports = test["start"]["test_start"]["protocol"], list(_reports(test))
-        if servers := test.get("server_output_json"):
-            reports += _reports(servers)
-        elif servers := test.get("server_output_text"):
-            reports += iperf3_text.reports(source, servers)
-    except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
-        raise source.error(f"it is JSON, but not as iperf3 writes it: {error!r}") from error
+        found = _test(source)
+        if found.get("error") and not found.get("intervals"):
+            raise source.error(f"the test failed: {found['error']}")
+        # Not strictly, since a tool that passes JSON on may turn numbers into text.
+        test = msgspec.convert(found, _Test, strict=False)
+    except (LookupError, TypeError, msgspec.ValidationError, RecursionError) as error:
+        raise source.error(f"it is JSON, but not as iperf3 writes it: {error}") from error
+    reports = list(_reports(test))
+    if test.server_output_json:
+        reports += _reports(test.server_output_json)
+    else:
+        reports += iperf3_text.reports(source, test.server_output_text)
+    protocol = test.start.test_start.protocol.strip().upper()
     return iperf.measurement(source, "iperf3's JSON", protocol, reports)
 
 

@@ -18,6 +18,7 @@ Numbers = NDArray[np.float64]
 SPAN = Amount("time", units.duration, ("1 ms", "500 h"), "s")
 RATE_COLUMNS = {"down": "down_mbps", "up": "up_mbps"}
 _HEAD_CHARACTERS = 50_000
+_CODE_FENCE = re.compile(r"^```\w*$", re.M)
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,8 @@ class Source:
         """Without what a copy from a terminal or a web page adds."""
         from ftfy.fixes import remove_terminal_escapes
 
-        return remove_terminal_escapes(spreadsheet.text_of(self.file)).replace("\u00a0", " ")
+        text = remove_terminal_escapes(spreadsheet.text_of(self.file)).replace("\u00a0", " ")
+        return _CODE_FENCE.sub("", text) if "```" in text else text
 
     @property
     def head(self) -> str:
