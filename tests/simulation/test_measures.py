@@ -113,7 +113,8 @@ def test_table_tells_of_spurious_timeouts_and_of_a_long_uplink_queue(simulator):
 
     assert "Spurious timeouts, over all runs: 2 of 2" in printed("sack+rfc --size 1MB --rtt 2.9s")
     assert "Uplink queueing" in printed("cubic --down 10M --up 100k --rtt 50ms --duration 10s")
-    assert not {"Spurious", "Uplink", "RTT"} & set(printed("sack --size 1MB").split())
+    _setting, table = printed("sack --size 1MB").split("\n\n", 1)
+    assert not {"Spurious", "Uplink", "RTT"} & set(table.split())
 
 
 def test_acks_that_fill_the_uplink_show_in_its_queue_and_in_the_rtt(simulate):
