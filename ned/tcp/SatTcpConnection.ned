@@ -23,6 +23,8 @@ simple SatTcpConnection
         @signal[gaveUpOn](type=long); // the peer's IPv4 address
         @signal[resetReceived](type=bool);
         @signal[bufferedBytes](type=long); // written and not acknowledged, or in order and not read
+        @signal[sendLimit](type=long); // -1 idle, 0 the network, 1 the application, 2 the receive window, 3 the send buffer
+        @signal[sendLimitChange](type=long); // for the meter; see SendLimit.h
         @signal[snd*]; // these three are INET's
         @signal[rcv*];
         @signal[tcpRcv*];
@@ -38,5 +40,6 @@ simple SatTcpConnection
         @statistic[dummySent](title="dummy segments"; record=count,vector; interpolationmode=none);
         @statistic[resetReceived](title="resets"; record=count,vector; interpolationmode=none);
         @statistic[bufferedBytes](title="bytes held"; unit=B; record=max,vector; interpolationmode=sample-hold);
+        @statistic[sendLimit](title="what limits the sender"; record=vector; interpolationmode=sample-hold);
         @statistic[segmentDiscarded](title="segments beyond the window"; record=count,vector; interpolationmode=none);
 }

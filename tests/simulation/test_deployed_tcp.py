@@ -105,7 +105,7 @@ def test_ecn_gives_renos_sawtooth_without_a_loss(simulate):
 
 def test_search_ends_slow_start_after_the_link_is_full_and_before_a_deep_buffer_is(over_geo):
     settings = {"*.gatewayBuffer": 3000, "**.duration": "30s"}
-    plain, searching = (over_geo(each, settings) for each in ("sack+linux", "sack+linux+search"))
+    plain, searching = (over_geo(each, settings) for each in ("sack+tuned", "sack+tuned+search"))
     assert plain["queue_drops"] > 1000 and searching["queue_drops"] == 0
     assert searching["tcp_throughput"] >= 0.99 * plain["tcp_throughput"]
 
