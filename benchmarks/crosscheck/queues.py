@@ -24,6 +24,9 @@ class Figures(NamedTuple):
     queue_drops: float
 
 
+AS_IN_NS3 = {"timestampSupport": "false", "codelInterval": "100ms"}
+
+
 def _path(down: float, rtt: float, flows: int, duration: float) -> Load:
     """With a buffer that the discipline never lets fill."""
     load = Load(down, down / 5, 10 * down, rtt, 2000, duration)
@@ -52,8 +55,13 @@ def of_ns3(peer: peers.Peer, load: Load) -> Figures:
 
 def ours(load: Load, seeds: int = SEEDS) -> Figures:
     same = ("down", "up", "rtt", "buffer", "duration", "warm_up", "flows", "queue")
-    scenario = sattcp.Scenario(**{name: getattr(load, name) for name in same}, delayed_ack=False)
-    table = sattcp.run("sack+linux", scenario, seeds=seeds, simulator="embedded", jobs=1)
+    scenario = sattcp.Scenario(
+        **{name: getattr(load, name) for name in same},
+        delayed_ack=False,
+        up_buffer="none",
+        settings=AS_IN_NS3,
+    )
+    table = sattcp.run("sack+tuned", scenario, seeds=seeds, simulator="embedded", jobs=1)
     means = table[table["flow"].isna()].groupby("metric")["value"].mean()
     return Figures(*(float(means[name]) for name in Figures._fields))
 

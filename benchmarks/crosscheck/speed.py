@@ -137,9 +137,9 @@ def _shortfalls(results: Results) -> Iterator[str]:
 
 def _command_table(repeats: int) -> str:
     """Whole commands, with their start-up."""
-    many = ["compare", "cubic", "--size", "5MB", "--per", "0.1%", "--seeds", "1000", "--jobs"]
+    many = ["compare", "cubic+rfc", "--size", "5MB", "--per", "0.1%", "--seeds", "1000", "--jobs"]
     commands = [
-        ["compare", "cubic", "--size", "1MB"],
+        ["compare", "cubic+rfc", "--size", "1MB"],
         [*many, "1"],
         [*many, str(build.usable_cores())],
     ]

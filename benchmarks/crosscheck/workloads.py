@@ -118,6 +118,8 @@ def _setup(load: Load, settings: dict[str, str]) -> Setup:
         ber=load.ber,
         per=load.per,
         buffer=load.buffer,
+        up_buffer="none",
+        hosts="rfc",  # the TCP that the peers run
         window=load.window or 2**29,
         delayed_ack=load.ack_every > 1,
         size=load.size,
