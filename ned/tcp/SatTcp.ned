@@ -105,14 +105,14 @@ simple SatTcp extends Tcp
 
         // Options of the engine, for any variant; docs/engine.md explains them.
         bool useHyStart = default(false); // HyStart++, RFC 9406
-        bool usePrr = default(likeLinux); // proportional rate reduction: RFC 6937, or with likeLinux RFC 9937
+        bool usePrr = default(likeLinux); // proportional rate reduction, RFC 9937
         bool useRackTlp = default(likeLinux && !useFack); // RFC 8985; needs SACK; a model-based law always has it
         bool useFack = default(false); // forward acknowledgment; needs SACK
         bool useDsack = default(likeLinux); // RFC 2883, and undo by RFC 3708; set it at both ends
         bool useFrto = default(likeLinux); // RFC 5682 section 3, with undo; needs SACK
         bool useFastOpen = default(false); // RFC 7413; set it at both ends
-        bool useSearch = default(false); // SEARCH ends slow start
-        bool useCarefulResume = default(false);
+        bool useSearch = default(false); // SEARCH 4.1 ends slow start
+        bool useCarefulResume = default(false); // RFC 9959
         double resumeLifetime @unit(s) = default(3600s); // of what it has saved
         int resumeMaxJump @unit(B) = default(1GiB);
         int byteCountingLimit = default(0); // L of RFC 3465, 1 or 2; 0 counts ACKs
@@ -200,6 +200,7 @@ simple SatTcp extends Tcp
         double bbr3Beta = default(0.7);
         double bbr3Headroom = default(0.15);
         double bbr3ProbeRttInterval @unit(s) = default(5s);
+        bool bbr3ForgetsStaleRate = default(true); // after a fall to under half; false is as the draft and Linux have it
 
         // Apogee's mechanisms, for its ablation; docs/apogee.md explains them.
         bool apogeeJumps = default(true); // false doubles the rate in each round of the start

@@ -43,6 +43,8 @@ void Bbr::control(Flow& flow, const Ack& ack)
 {
     if (!hasPacedByRtt)
         startPacing(flow);
+    if (flow.flightSize == 0 && ack.deliveredBytes == 0)
+        return; // such as the request that ends a pause: onIdle() has yet to be called
     const bool startsRound = ack.delivery && updateBandwidth(*ack.delivery);
     if (settings.likeLinux)
         followPath(flow, ack, startsRound);
@@ -141,7 +143,8 @@ void Bbr::updateRtt(Flow& flow, const Ack& ack, bool startsRound)
     flow.holdsBack = mode == Mode::ProbeRtt;
     if (mode == Mode::ProbeRtt)
         probeRtt(flow, startsRound);
-    restartsFromIdle = false;
+    if (ack.deliveredBytes > 0)
+        restartsFromIdle = false;
 }
 
 void Bbr::probeRtt(Flow& flow, bool startsRound)
@@ -155,7 +158,13 @@ void Bbr::probeRtt(Flow& flow, bool startsRound)
         return;
     }
     probeRttRoundDone = probeRttRoundDone || startsRound;
-    if (!probeRttRoundDone || flow.now <= *probeRttEnd)
+    if (probeRttRoundDone)
+        leaveProbeRttIfDone(flow);
+}
+
+void Bbr::leaveProbeRttIfDone(Flow& flow)
+{
+    if (flow.now <= probeRttEnd.value_or(NEVER))
         return;
     rttStamp = flow.now;
     flow.cwnd = std::max(flow.cwnd, savedWindow);
@@ -243,6 +252,8 @@ void Bbr::onIdle(Flow& flow)
     aggregation.restart(flow.now);
     if (mode == Mode::ProbeBandwidth)
         setPacingRate(flow, 1);
+    else if (mode == Mode::ProbeRtt && settings.likeLinux)
+        leaveProbeRttIfDone(flow);
 }
 
 void Bbr::saveWindow(const Flow& flow)

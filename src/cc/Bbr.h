@@ -48,6 +48,7 @@ class Bbr : public ModelBasedControl {
     void enterProbeBandwidth(Seconds now);
     void updateRtt(Flow& flow, const Ack& ack, bool startsRound);
     void probeRtt(Flow& flow, bool startsRound);
+    void leaveProbeRttIfDone(Flow& flow);
     void followRecovery(Flow& flow, const Ack& ack, bool startsRound);
     void setWindow(Flow& flow, const Ack& ack) const;
     void setPacingRate(Flow& flow, double gain) const;

@@ -5,6 +5,7 @@
 #include "cc/AckAggregation.h"
 #include "cc/Dice.h"
 #include "cc/ModelBasedControl.h"
+#include "cc/StaleRate.h"
 
 namespace sattcp {
 
@@ -13,9 +14,12 @@ struct Bbr3Settings {
     double beta = 0.7;
     double headroom = 0.15;
     Seconds probeRttInterval = 5;
+    bool forgetsStaleRate = true;
+    bool likeLinux = false;
 };
 
 /// BBR version 3, from draft-ietf-ccwg-bbr as of August 2026. Comments name its procedures.
+/// With likeLinux it follows the v3 branch of Google's Linux wherever that differs.
 class Bbr3 : public ModelBasedControl {
   public:
     enum class Mode : std::uint8_t { Startup, Drain, Down, Cruise, Refill, Up, ProbeRtt };
@@ -59,6 +63,9 @@ class Bbr3 : public ModelBasedControl {
     void startPacing(Flow& flow);
     void updateRound(const RateSample& sample);
     void startRound() { nextRoundAt = delivered; }
+    void updateAggregation(const Flow& flow, const Ack& ack);
+    void checkDrain(const Flow& flow);
+    void forgetStaleRate(const Flow& flow, const RateSample& sample);
     void checkFullBandwidth(const RateSample& sample);
     void resetFullBandwidth(double baseline = 0);
     void updateMinRtt(Flow& flow, const Ack& ack);
@@ -68,6 +75,7 @@ class Bbr3 : public ModelBasedControl {
     void setWindow(Flow& flow, const Ack& ack) const;
     double pacingGain() const;
     double product(const Flow& flow, double rate) const;
+    double roundedUp(const Flow& flow, double bytes) const;
     double withBudget(const Flow& flow, double bytes) const;
     double probeRttWindow(const Flow& flow) const;
     double inflightWithHeadroom(const Flow& flow) const;
@@ -75,6 +83,10 @@ class Bbr3 : public ModelBasedControl {
 
     // Bbr3Cycle.cc: ProbeBW.
     bool isInCycle() const { return mode >= Mode::Down && mode <= Mode::Up; }
+    bool isProbing() const
+    {
+        return mode == Mode::Startup || mode == Mode::Refill || mode == Mode::Up;
+    }
     void advanceCycle(const Flow& flow, const Ack& ack);
     bool adaptLongTermModel(const Flow& flow, const Ack& ack);
     void probeLongTermUpward(const Flow& flow, const Ack& ack);
@@ -83,16 +95,19 @@ class Bbr3 : public ModelBasedControl {
     bool isTimeToGoDown(const Flow& flow, const Ack& ack);
     bool isHeldByLongTerm(const Flow& flow) const;
     void startDown(Seconds now);
+    void startCruise();
     void startRefill();
     void resetShortTermModel();
 
     // Bbr3Losses.cc
     void noteLoss(const Flow& flow);
-    void followLossRound(const Flow& flow, const RateSample& sample);
+    void followLossRound(const Flow& flow, const Ack& ack);
+    void resetCongestionSignals();
     void checkStartupLosses(const Flow& flow, const RateSample& sample);
     void stopStartupAtLoss(const Flow& flow);
     bool isTooHigh(const Flow& flow, double lost, double inFlight) const;
     void handleTooHigh(const Flow& flow, double inFlight, bool isLimited);
+    void saveState(const Flow& flow);
     void saveWindow(const Flow& flow);
 
     Bbr3Settings settings;
@@ -106,7 +121,10 @@ class Bbr3 : public ModelBasedControl {
     long fullWindowRound = -2; ///< the last in which cwnd was used up
     WindowedMax peaks;
     long cycle = 0;
+    StaleRate staleRate;
     AckAggregation aggregation;
+    long aggregationSpan = 0;
+    int roundsInSpan = 0;
     Bounds bounds;
     bool hasPacedByRtt = false;
 
@@ -136,10 +154,11 @@ class Bbr3 : public ModelBasedControl {
     bool hasLossInRound = false;
     double lossRoundAt = 0; ///< in delivered bytes
     bool startsLossRound = false;
-    int lostRanges = 0;
+    int lossEvents = 0; ///< ranges of lost data, or in Linux the ACKs that have shown any
     Bytes lastLostEnd = -1;
     double latestBandwidth = 0;
     double latestInflight = 0;
+    bool isLatestLimited = false;
 
     bool hasSavedState = false;
     double savedWindow = 0;

@@ -15,9 +15,10 @@ void Bbr3::advanceCycle(const Flow& flow, const Ack& ack)
         startRefill();
     }
     else if (mode == Mode::Down) {
-        if (flow.inFlight <= inflightWithHeadroom(flow) &&
-            flow.inFlight <= withBudget(flow, product(flow, maxBandwidth())))
-            mode = Mode::Cruise;
+        const double inFlight = settings.likeLinux ? ack.priorInFlight : flow.inFlight;
+        if (inFlight <= inflightWithHeadroom(flow) &&
+            inFlight <= withBudget(flow, product(flow, maxBandwidth())))
+            startCruise();
     }
     else if (mode == Mode::Refill && startsRound) {
         hasProbeSamples = true;
@@ -49,6 +50,9 @@ bool Bbr3::adaptLongTermModel(const Flow& flow, const Ack& ack)
         bounds.longTermInflight = std::max(bounds.longTermInflight, sample.inFlightAtSend);
         if (mode == Mode::Up && isHeldByLongTerm(flow))
             probeLongTermUpward(flow, ack);
+    }
+    else if (settings.likeLinux && hasProbeSamples) {
+        handleTooHigh(flow, sample.inFlightAtSend, sample.isLimited);
     }
     return false;
 }
@@ -97,13 +101,19 @@ bool Bbr3::isTimeToGoDown(const Flow& flow, const Ack& ack)
 // StartProbeBW_DOWN
 void Bbr3::startDown(Seconds now)
 {
-    hasLossInRound = false;
-    latestBandwidth = latestInflight = 0;
+    resetCongestionSignals();
     roundsSinceProbe = dice(1);
     probeAt = now + 2 + dice(1000) / 1000.0;
     isProbeStopping = true;
     startRound();
     mode = Mode::Down;
+}
+
+void Bbr3::startCruise()
+{
+    if (settings.likeLinux && bounds.shortTermInflight < UNBOUNDED)
+        bounds.shortTermInflight = std::min(bounds.shortTermInflight, bounds.longTermInflight);
+    mode = Mode::Cruise;
 }
 
 // StartProbeBW_REFILL

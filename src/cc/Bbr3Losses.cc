@@ -11,7 +11,8 @@ void Bbr3::onSegmentLost(Flow& flow, const LostSegment& segment)
 {
     noteLoss(flow);
     const Bytes end = segment.offset + static_cast<Bytes>(segment.bytes);
-    lostRanges += std::exchange(lastLostEnd, end) == segment.offset ? 0 : 1;
+    if (std::exchange(lastLostEnd, end) != segment.offset && !settings.likeLinux)
+        ++lossEvents;
     if (!hasProbeSamples || !isTooHigh(flow, segment.lostSinceSend, segment.inFlightAtSend))
         return;
     // InflightAtLoss
@@ -23,13 +24,19 @@ void Bbr3::onSegmentLost(Flow& flow, const LostSegment& segment)
 }
 
 // The draft has no rule for a mark, but it must count as congestion: here as a round that has lost
-// too much.
+// too much. Linux heeds marks only on a route that is flagged for them, with an RTT of up to 5 ms.
 void Bbr3::onCongestion(Flow& flow, const Congestion& congestion)
 {
     saveWindow(flow);
-    if (congestion.cause == Congestion::Cause::TailProbe)
+    if (settings.likeLinux)
+        saveState(flow);
+    if (congestion.cause == Congestion::Cause::TailProbe) {
         noteLoss(flow);
-    if (congestion.cause != Congestion::Cause::Ecn)
+        const double inFlight = latestInflight + flow.smss;
+        if (settings.likeLinux && hasProbeSamples && isTooHigh(flow, flow.smss, inFlight))
+            handleTooHigh(flow, inFlight, isLatestLimited);
+    }
+    if (congestion.cause != Congestion::Cause::Ecn || settings.likeLinux)
         return;
     noteLoss(flow);
     if (mode == Mode::Startup)
@@ -42,23 +49,37 @@ void Bbr3::noteLoss(const Flow& flow)
 {
     if (!std::exchange(hasLossInRound, true)) {
         lossRoundAt = delivered;
-        lostRanges = 0;
+        lossEvents = 0;
     }
     // SaveStateUponLoss, but once for a recovery: the draft's further calls would save what its
-    // first loss has already changed.
-    if (flow.phase == Phase::Open && !std::exchange(hasSavedState, true)) {
-        saveWindow(flow);
-        interrupted.reset();
-        savedBounds = bounds;
-    }
+    // first loss has already changed. Linux saves it later, as the recovery starts.
+    if (!settings.likeLinux && flow.phase == Phase::Open && !std::exchange(hasSavedState, true))
+        saveState(flow);
+}
+
+void Bbr3::saveState(const Flow& flow)
+{
+    saveWindow(flow);
+    interrupted.reset();
+    savedBounds = bounds;
+}
+
+void Bbr3::resetCongestionSignals()
+{
+    hasLossInRound = false;
+    latestBandwidth = latestInflight = 0;
 }
 
 // UpdateLatestDeliverySignals and UpdateCongestionSignals
-void Bbr3::followLossRound(const Flow& flow, const RateSample& sample)
+void Bbr3::followLossRound(const Flow& flow, const Ack& ack)
 {
+    const RateSample& sample = *ack.delivery;
+    isLatestLimited = sample.isLimited;
+    if (settings.likeLinux && ack.lostBytes > 0)
+        ++lossEvents;
     latestBandwidth = std::max(latestBandwidth, sample.rate);
     latestInflight = std::max(latestInflight, sample.delivered - sample.deliveredAtSend);
-    if (!flow.usesSack && mode == Mode::Startup && hasLossInRound)
+    if (!flow.usesSack && !settings.likeLinux && mode == Mode::Startup && hasLossInRound)
         stopStartupAtLoss(flow);
     startsLossRound = sample.deliveredAtSend >= lossRoundAt;
     if (!startsLossRound)
@@ -69,7 +90,7 @@ void Bbr3::followLossRound(const Flow& flow, const RateSample& sample)
     if (mode == Mode::Startup) {
         checkStartupLosses(flow, sample);
     }
-    else if (mode != Mode::Refill && mode != Mode::Up) {
+    else if (!isProbing()) {
         const auto lower = [this](double& bound, double first, double latest) {
             bound = std::max(latest, settings.beta * (bound < UNBOUNDED ? bound : first));
         };
@@ -78,10 +99,13 @@ void Bbr3::followLossRound(const Flow& flow, const RateSample& sample)
     }
 }
 
-// CheckStartupHighLoss, a round after the first loss of it. This ACK may have ended the recovery.
+// CheckStartupHighLoss, a round after the first loss of it. This ACK may have ended the recovery,
+// and then Linux carries on.
 void Bbr3::checkStartupLosses(const Flow& flow, const RateSample& sample)
 {
-    if (lostRanges >= 6 && isTooHigh(flow, sample.lostSinceSend, sample.inFlightAtSend))
+    if (settings.likeLinux && flow.phase != Phase::FastRecovery)
+        return;
+    if (lossEvents >= 6 && isTooHigh(flow, sample.lostSinceSend, sample.inFlightAtSend))
         stopStartupAtLoss(flow);
 }
 
@@ -89,12 +113,14 @@ void Bbr3::stopStartupAtLoss(const Flow& flow)
 {
     interrupted = Mode::Startup;
     filledPipe = true;
-    bounds.longTermInflight = std::max(product(flow, bandwidth()), latestInflight);
+    const double pipe = product(flow, bandwidth());
+    bounds.longTermInflight =
+        std::max(settings.likeLinux ? withBudget(flow, pipe) : pipe, latestInflight);
 }
 
 bool Bbr3::isTooHigh(const Flow& flow, double lost, double inFlight) const
 {
-    return lost > (flow.usesSack ? inFlight * settings.lossThreshold : 0);
+    return lost > (flow.usesSack || settings.likeLinux ? inFlight * settings.lossThreshold : 0);
 }
 
 // HandleInflightTooHigh
@@ -121,6 +147,14 @@ void Bbr3::onTimeout(Flow& flow, bool /*repeated*/)
 {
     saveWindow(flow);
     flow.cwnd = flow.inFlight + flow.smss;
+    staleRate.dismiss(); // an outage says nothing of the rate
+    if (!settings.likeLinux)
+        return;
+    if (flow.phase == Phase::Open)
+        savedBounds = bounds;
+    resetFullBandwidth();
+    if (!isProbing() && bounds.shortTermInflight == UNBOUNDED)
+        bounds.shortTermInflight = std::max(flow.cwnd, savedWindow);
 }
 
 // HandleSpuriousLossDetection
@@ -132,6 +166,8 @@ void Bbr3::onUndo(Flow& flow, const PriorWindows& /*prior*/)
     bounds = {std::max(bounds.shortTermBandwidth, savedBounds.shortTermBandwidth),
               std::max(bounds.shortTermInflight, savedBounds.shortTermInflight),
               std::max(bounds.longTermInflight, savedBounds.longTermInflight)};
+    if (settings.likeLinux)
+        return; // it does not go back to what the loss has ended
     if (interrupted == Mode::Startup && mode != Mode::Startup) {
         filledPipe = false;
         mode = mode == Mode::ProbeRtt ? mode : Mode::Startup;

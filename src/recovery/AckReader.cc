@@ -26,7 +26,7 @@ Range AckReader::duplicateBlock(const IncomingAck& incoming)
     return blocks[0].end <= incoming.cumulative || liesInSecond ? blocks[0] : Range{};
 }
 
-// RFC 6937 §3: without SACK a duplicate ACK stands for one segment, which is not counted again.
+// RFC 9937 §6.2: without SACK a duplicate ACK stands for one segment, which is not counted again.
 Bytes AckReader::estimateDelivery(Ledger& ledger, const IncomingAck& incoming, Bytes acked,
                                   AckNews& news)
 {

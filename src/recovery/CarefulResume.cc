@@ -12,6 +12,8 @@ namespace sattcp {
     if (initialEnd == 0 && ack.ackedBytes > 0)
         initialEnd = ledger.board.highData();
     pipeSize += ack.deliveredBytes;
+    if (stage == Stage::Unvalidated && ack.rtt && !isSamePath(*ack.rtt)) // §3.3 and §4.2.1
+        retreat(ledger);
     if (ledger.board.highAck() < unvalidated.end)
         return;
     if (stage == Stage::SafeRetreat) // §3.5
@@ -59,9 +61,9 @@ void CarefulResume::jump(Ledger& ledger)
 {
     Flow& flow = ledger.flow;
     const double window = std::min(saved.window / 2, settings.maxJump);
-    const bool isSamePath = flow.minRtt > saved.rtt / 2 && flow.minRtt <= 10 * saved.rtt;
+    savedRtt = saved.rtt;
     stage = Stage::Normal;
-    if (window <= flow.cwnd || saved.isTaken || !isSamePath ||
+    if (window <= flow.cwnd || saved.isTaken || !isSamePath(flow.minRtt) ||
         flow.now - saved.savedAt > settings.lifetime)
         return;
     stage = Stage::Unvalidated;
@@ -83,20 +85,23 @@ void CarefulResume::validate(Ledger& ledger)
     stage = wasUnused ? Stage::Normal : Stage::Validating;
 }
 
-// §3.5
 void CarefulResume::onCongestion(Ledger& ledger)
+{
+    if (stage == Stage::Unvalidated || stage == Stage::Validating)
+        retreat(ledger);
+    else if (stage == Stage::Reconnaissance)
+        stage = Stage::Normal;
+}
+
+// §3.5
+void CarefulResume::retreat(Ledger& ledger)
 {
     Flow& flow = ledger.flow;
     if (stage == Stage::Unvalidated)
         unvalidated.end = ledger.board.highData();
-    if (stage == Stage::Unvalidated || stage == Stage::Validating) {
-        stage = Stage::SafeRetreat;
-        saved = {};
-        flow.cwnd = std::min(flow.cwnd, std::max(pipeSize / 2, 2 * flow.smss));
-    }
-    else if (stage == Stage::Reconnaissance) {
-        stage = Stage::Normal;
-    }
+    stage = Stage::SafeRetreat;
+    saved = {};
+    flow.cwnd = std::min(flow.cwnd, std::max(pipeSize / 2, 2 * flow.smss));
 }
 
 // §3.6

@@ -18,8 +18,9 @@ struct SavedPath {
     bool isTaken = false; ///< by one connection, until all its data is acknowledged
 };
 
-/// Careful Resume (draft-ietf-tsvwg-careful-resume-24 §3). After its first round trip a connection
-/// jumps to half the window that an earlier one has used, and retreats if that meets congestion.
+/// Careful Resume (RFC 9959 §3). After its first round trip a connection
+/// jumps to half the window that an earlier one has used, and retreats if that meets congestion
+/// or another path.
 class CarefulResume {
   public:
     CarefulResume(const ResumeSettings& settings, SavedPath& saved)
@@ -53,6 +54,8 @@ class CarefulResume {
     void observe(const Flow& flow, const Ack& ack);
     void jump(Ledger& ledger);
     void validate(Ledger& ledger);
+    void retreat(Ledger& ledger);
+    bool isSamePath(Seconds rtt) const { return rtt > savedRtt / 2 && rtt <= 10 * savedRtt; }
 
     ResumeSettings settings;
     SavedPath& saved;
@@ -60,6 +63,7 @@ class CarefulResume {
     bool hasTaken = false;
     Offset initialEnd = 0;
     Range unvalidated;
+    Seconds savedRtt = 0; ///< at the jump
     Seconds jumpedAt = 0;
     double jumpRate = 0;
     double pipeSize = 0;

@@ -51,8 +51,6 @@ std::unique_ptr<RecoveryWindow> RecoveryWindow::of(const SenderSettings& setting
 {
     if (needs.ownWindow)
         return std::make_unique<OwnWindow>(rules);
-    if (settings.prr && settings.likeLinux)
-        return std::make_unique<Prr9937>(rules);
     if (settings.prr)
         return std::make_unique<Prr>(rules);
     if (settings.sack)

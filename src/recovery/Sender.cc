@@ -31,7 +31,7 @@ Sender::Sender(const SenderSettings& settings, std::unique_ptr<CongestionControl
     if (needs.rateSamples)
         sampler = std::make_unique<RateSampler>();
     if (settings.sack && (settings.dsack || settings.frto))
-        undo = std::make_unique<Undo>(settings.dsack, settings.frto);
+        undo = std::make_unique<Undo>(settings.dsack, settings.frto, settings.likeLinux);
     if (handshake.savedPath != nullptr && !needs.ownStart)
         resume = std::make_unique<CarefulResume>(settings.resume, *handshake.savedPath);
     if (settings.likeLinux && !needs.ownWindow) {
@@ -213,6 +213,10 @@ void Sender::grow(const Ack& ack)
     weighAck(ledger, ack, settings, startUp.get());
     const double before = flow.cwnd;
     law->increase(flow, ack);
+    // While the receiver is the limit, no loss would take back a cwnd that the path never carried.
+    if (!windowUse)
+        flow.cwnd =
+            std::min(flow.cwnd, std::max(before, 2.0 * static_cast<double>(largestSendWindow)));
     if (startUp)
         startUp->afterGrowth(flow, ack, before);
 }
@@ -242,6 +246,7 @@ void Sender::finishEvent()
         std::min(hasPlainLaw ? flow.advertisedWindow : law->flowControlWindow(flow), MAX_WINDOW);
     // No law may write into a closed window: the receiver is not reading.
     sendWindow = flow.advertisedWindow > 0 ? static_cast<Bytes>(window) : 0;
+    largestSendWindow = std::max(largestSendWindow, sendWindow);
     retransmissionsThisEvent = 0;
 }
 

@@ -151,7 +151,8 @@ class Sender {
     Ledger ledger;
     int retransmissionsThisEvent = 0;
     int consecutiveTimeouts = 0;
-    Bytes sendWindow = 0;    ///< the advertised window, as the law's hook leaves it
+    Bytes sendWindow = 0; ///< the advertised window, as the law's hook leaves it
+    Bytes largestSendWindow = 0;
     Offset validatedEnd = 0; ///< Flow::validatedWindow holds until this is acknowledged
     Seconds lastSendAt;
     Seconds retransmitAt = NEVER;

@@ -13,7 +13,7 @@ void Undo::beforeCut(const Flow& flow)
         return;
     if (episodes.size() == MOST_EPISODES)
         episodes.erase(episodes.begin());
-    episodes.push_back({{flow.cwnd, flow.ssthresh}, {}, 0});
+    episodes.push_back({{flow.cwnd, flow.ssthresh}, {}, 0, false});
 }
 
 // Step 1. Within a recovery, something has really been lost.
@@ -35,15 +35,22 @@ void Undo::recordRetransmitted(Range range, const Flow& flow)
 {
     if (episodes.empty() || flow.phase == Phase::Open)
         return;
-    episodes.back().resent.insert(range);
-    episodes.back().unconfirmed += range.size();
+    Episode& episode = episodes.back();
+    if (!likeLinux && episode.resent.bytesMissingFrom(range) < range.size())
+        episode.stands = true; // RFC 3708 §3 A.3
+    episode.resent.insert(range);
+    episode.unconfirmed += range.size();
 }
 
 [[gnu::noinline]] std::optional<PriorWindows> Undo::onAck(const Ledger& ledger, const AckNews& news)
 {
+    const bool wasBoardEmpty = !std::exchange(hadSacks, ledger.board.sackedBytes() > 0);
     if (step != Step::Off && isTimeoutSpurious(ledger, news))
         return takeLast();
-    return byDsack && !news.arrivedTwice.empty() ? confirm(news.arrivedTwice) : std::nullopt;
+    if (!byDsack || news.arrivedTwice.empty())
+        return std::nullopt;
+    const Offset head = ledger.board.highAck() - static_cast<Bytes>(news.ackedBytes);
+    return confirm(news.arrivedTwice, wasBoardEmpty && news.arrivedTwice.begin == head);
 }
 
 // Steps 2 and 3. As in Linux, an original settles it in either.
@@ -60,12 +67,16 @@ bool Undo::isTimeoutSpurious(const Ledger& ledger, const AckNews& news)
     return false;
 }
 
-std::optional<PriorWindows> Undo::confirm(Range duplicate)
+std::optional<PriorWindows> Undo::confirm(Range duplicate, bool followsLostAcks)
 {
     const auto episode = std::find_if(episodes.begin(), episodes.end(), [&](const Episode& each) {
         return each.resent.bytesMissingFrom(duplicate) == 0;
     });
-    if (episode == episodes.end() || (episode->unconfirmed -= duplicate.size()) > 0)
+    if (episode == episodes.end())
+        return std::nullopt;
+    if (followsLostAcks && !likeLinux)
+        episode->stands = true; // RFC 3708 §3 A.1: the way back is congested
+    if (episode->stands || (episode->unconfirmed -= duplicate.size()) > 0)
         return std::nullopt;
     if (episode + 1 == episodes.end())
         return takeLast();

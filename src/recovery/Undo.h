@@ -11,7 +11,11 @@ namespace sattcp {
 /// (RFC 3708 §3), and by F-RTO, when an original arrives after a timeout (RFC 5682 §3.1).
 class Undo {
   public:
-    Undo(bool byDsack, bool byFrto) : byDsack(byDsack), byFrto(byFrto) {}
+    /// Linux has neither of RFC 3708's rules A.1 and A.3: it counts each copy's D-SACK.
+    Undo(bool byDsack, bool byFrto, bool likeLinux)
+        : byDsack(byDsack), byFrto(byFrto), likeLinux(likeLinux)
+    {
+    }
 
     /// Before the law hears of a loss, or of a timeout.
     void beforeCut(const Flow& flow);
@@ -40,17 +44,20 @@ class Undo {
         PriorWindows prior;
         RangeSet resent;
         Bytes unconfirmed = 0;
+        bool stands = false; ///< whatever D-SACKs come
     };
 
     bool isTimeoutSpurious(const Ledger& ledger, const AckNews& news);
-    std::optional<PriorWindows> confirm(Range duplicate);
+    std::optional<PriorWindows> confirm(Range duplicate, bool followsLostAcks);
     PriorWindows takeLast();
 
     bool byDsack;
     bool byFrto;
+    bool likeLinux;
     std::vector<Episode> episodes; ///< the next can begin before the last D-SACK of one is back
     Step step = Step::Off;
     bool originalArrived = false;
+    bool hadSacks = false; ///< before this ACK
 };
 
 } // namespace sattcp

@@ -11,6 +11,8 @@ std::unique_ptr<CongestionControl> makeBbr3(const Parameters& tcp)
     settings.beta = tcp.within("bbr3Beta", ABOVE_ZERO, 1);
     settings.headroom = tcp.within("bbr3Headroom", 0, 0.99);
     settings.probeRttInterval = tcp.within("bbr3ProbeRttInterval", ABOVE_ZERO);
+    settings.forgetsStaleRate = tcp.flag("bbr3ForgetsStaleRate");
+    settings.likeLinux = tcp.flag("likeLinux");
     return std::make_unique<Bbr3>(settings, diceFrom(tcp.drawBits()));
 }
 
