@@ -16,12 +16,14 @@ _DECIMAL = r"\d+(?:\.\d+)?(?:E[+-]\d+)?"
 # A date, two addresses with ports, the stream, the interval, bytes and bit/s. Stream -1 is a sum.
 # From 2.2 on, -e gives the interval two cells, and the file a header.
 _ROW = re.compile(
-    rf"(?<![\d.])(?P<date>\d{{14}}|\d\.\d+E\+13)[.\d]*,(?P<ends>(?:[^,\n]*,{_WHOLE},){{2}})"
+    rf"(?<![\d.])(?P<date>\d{{14}}|\d\.\d+E\+13)[.\d]{{0,10}},(?P<ends>(?:[^,\n]*,{_WHOLE},){{2}})"
     rf"(?P<stream>-?{_WHOLE}),(?P<start>{_DECIMAL})[-,](?P<end>{_DECIMAL}),"
     rf"(?P<bytes>{_WHOLE}),(?P<rate>{_WHOLE})(?P<more>(?:,-?(?:{_DECIMAL}|nan))*)[, ]*$",
     re.M | re.A,
 )
-_DATE_AND_ADDRESS = re.compile(r"(?:\d[., ]?){14}[.\d]*,(?:\d+\.){3}\d+,[\d., ]+,(?:\d+\.){3}\d")
+_DATE_AND_ADDRESS = re.compile(
+    r"(?:\d[., ]?){14}[.\d]{0,10},(?:\d+\.){3}\d+,[\d., ]+,(?:\d+\.){3}\d"
+)
 _LIKE_A_ROW = re.compile(r"\d{14}|\dE\+13|(?:,[^,\d]*\d[^,]*){6}")
 _UDP_CELLS = re.compile(r",\d+\.\d{3},-?\d+,-?\d+,")  # jitter, losses and datagrams
 _CELLS_OF_UDP = 5

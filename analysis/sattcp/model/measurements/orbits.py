@@ -19,7 +19,7 @@ from sattcp.model.measurements.source import (
     held,
 )
 
-_FIRST_LINE = re.compile(r"^\s*1 [ \w]{5}[A-Z ] .{8} [ \d]{5}\.\d", re.M)
+_FIRST_LINE = re.compile(r"^[ \t]*1 [ \w]{5}[A-Z ] .{8} [ \d]{5}\.\d", re.M)
 _LINE_LENGTH = 69
 _LIGHT_KM_PER_MS = 299.792458
 _USUAL = {"length": 600.0, "interval": 1.0, "elevation": 25.0}

@@ -19,11 +19,12 @@ _ONLY_IN_PING = re.compile(rf"(?:{_NUMBER_NAMES}) ?[= ]\d|\d bytes from .{{0,300
 _RTT = re.compile(rf"[=<] ?(\d+(?:[.,]\d+)?){_MILLISECONDS}")
 _ERROR = re.compile(r"\d\.\d+\.\d+\.\d|::|From ")
 _WORDS = r"[^\d,\uff0c]*"
+_COUNT = r"(?<!\d)(\d{1,12})"
 _AND = rf"{_WORDS}[,\uff0c]\s+{_WORDS}"
 _TOTALS = re.compile(
-    rf"(\d+){_AND}(\d+){_AND}(?:(?<=\+)\d+{_AND})*(?:[\d.,]+ ?%|(?<=%)\d|\d+{_MILLISECONDS})"
+    rf"{_COUNT}{_AND}{_COUNT}{_AND}(?:(?<=\+)\d+{_AND})*(?:[\d.,]+ ?%|(?<=%)\d|\d+{_MILLISECONDS})"
 )
-_DURATION = re.compile(rf"[,\uff0c]\s+{_WORDS}(\d+){_MILLISECONDS}")
+_DURATION = re.compile(rf"[,\uff0c]\s+{_WORDS}{_COUNT}{_MILLISECONDS}")
 _OWN_TIME = re.compile(r"\[(\d{9,10}[.,]\d+)\]")
 _EPOCH = re.compile(r"(?<![\w.,:-])([12]\d{9})[.,]?(\d{0,9})(?![\w.-])")
 # What stands around it must not make it a part of an IPv6 address.
