@@ -79,8 +79,8 @@ class Question:
             points += (Point(sender, named, scenario, entries) for sender in chosen)
         causes = [*idle_flags.given_twice(given, [sweep.name for sweep in swept if sweep.is_flag])]
         for point in (points[0], points[-1]):
-            named = [name for name in fixed if name not in point.labels]
-            causes += idle_flags.overruled(point.scenario, named, point.swept)
+            unswept = [name for name in fixed if name not in point.labels]
+            causes += idle_flags.overruled(point.scenario, unswept, point.swept)
         causes += idle_flags.everywhere(scenarios.values(), chosen, parameters)
         for cause in dict.fromkeys(causes):
             warnings.warn(cause, SattcpWarning, stacklevel=2)
