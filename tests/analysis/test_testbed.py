@@ -58,6 +58,7 @@ def described(folder, senders="cubic", swept=(), **given):
         ({"preset": "leo"}, "downlink 178 Mbit/s, then 100 Mbit/s to 250 Mbit/s;"),
         ({"preset": "leo", "down": "5M"}, "downlink 5 Mbit/s;"),
         ({"preset": "leo", "outage": "1s", "every": "1min"}, "further outage 1 s every 60 s"),
+        ({"preset": "geo-dvb"}, "rain 6% of the year and 14.24 dB for 0.01%"),
         ({"trace": "link.csv", "preset": "geo"}, "by the trace, nominally 3 Mbit/s; uplink 10 M"),
         ({"video": 2, "ping": True, "uploads": 1}, "2 videos of 3 Mbit/s for 120 s; 1 ping; 1 up"),
         ({"against": "bbr+rfc:count=2:rtt=50ms:start=9s"}, "2 rivals running bbr at 50 ms from 9"),
@@ -106,6 +107,9 @@ def test_it_opens_every_output_and_stays_with_the_runs(tmp_path, monkeypatch):
     assert typed("plot compare --results out").stdout.splitlines()[1:5] == OPENING
     for figure in (drawn[-1], sattcp.plot(sattcp.load(ini.parent), "goodput")):
         assert figure.get_supxlabel().replace("\n", " ").startswith(". ".join(OPENING))
+
+    low = sattcp.plot(sattcp.load(ini.parent), "goodput", size=(2, 1.5))
+    assert "Link" not in low.get_supxlabel()
 
     manifest = json.loads((file := ini.with_name("study.json")).read_text())
     file.write_text(json.dumps({k: v for k, v in manifest.items() if k not in ("testbed", "laws")}))

@@ -38,7 +38,7 @@ def test_flags_override_the_preset_and_flows_share_the_link(csv_of):
 def test_set_reaches_the_model(csv_of):
     """Ten segments in the first window save two of slow start's round trips."""
     times = [
-        csv_of(f"sack --size 14600 --delayed-ack off --set initialWindow={segments}")
+        csv_of(f"sack --size 14600 --hosts rfc --delayed-ack off --set initialWindow={segments}")
         for segments in (2, 10)
     ]
     slow, fast = (rows.loc[("sack", "download_time"), "mean"] for rows in times)
@@ -74,12 +74,11 @@ def test_trace_from_a_spreadsheet_is_replayed(csv_of, tmp_path):
 
 
 def test_outages_and_bursts_reach_the_link(csv_of):
-    outages = "--outage 1s --every 5s --duration 4.5s --down 2M"
+    outages = "--outage 1s --every 5s --set firstChange=5s --duration 4.5s --down 2M"
     assert csv_of(f"sack {outages}")["mean"]["sack", "corrupted_packets"] == 0
     assert csv_of(f"sack {outages} --duration 7s")["mean"]["sack", "corrupted_packets"] > 20
-    bursts = csv_of("hybla --per 1% --burst 30 --rtt 50ms --duration 60s --seeds 1")["mean"][
-        "hybla"
-    ]
+    link = "--hosts rfc --per 1% --burst 30 --rtt 50ms --duration 60s --seeds 1"
+    bursts = csv_of(f"hybla {link}")["mean"]["hybla"]
     assert bursts["corrupted_packets"] > 10 * bursts["fast_recoveries"] > 0
 
 

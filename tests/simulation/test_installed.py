@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+from pathlib import Path
 
 import pytest
 import sattcp
@@ -57,6 +58,8 @@ def test_installed_from_a_wheel_of_a_git_url_it_runs_on_either_simulator(tmp_pat
     assert (
         str(tmp_path / "packages") in (tmp_path / "own" / "walkthrough" / "seed=0.json").read_text()
     )
+    ini = Path(use(tmp_path, "path", "ini", env=bare).stdout.strip())
+    assert ini.is_relative_to(tmp_path / "packages") and (ini / "common.ini").exists()
     if not installation.exists():
         return
     quickly = {"GNUMAKEFLAGS": "CFLAGS_RELEASE=-DNDEBUG=1"}  # unoptimized too

@@ -78,7 +78,7 @@ def test_sweep_of_its_parameter_follows_the_aimd_formula(simulator):
 
 def test_it_is_a_rival_and_a_gateway_on_both_simulators_alike(omnetpp, fixed):
     question = [
-        "gentle+linux",
+        "gentle+tuned",
         "--law",
         GENTLE,
         "--law",

@@ -30,6 +30,7 @@ __all__ = ["STYLE", "draw"]
 _PANEL_INCHES = 2.0
 _LINE_INCHES = 0.17
 _NOTE_POINTS = 6
+_NOTE_LINE = 0.6  # of a line of the legend
 _MOST_PANELS = 48
 
 
@@ -236,9 +237,18 @@ def _draw_new(drawing: _Drawing, testbed: Sequence[str]) -> style.StyledFigure:
     grid = Grid.of(width, len(panels), drawing.bar_names)
     columns = layout.legend_columns([str(each.get_label()) for each in handles], width)
     method = f"{Wording(drawing.table, spec).fixed()} {drawing.method()}".strip()
-    sentences = filter(None, [" ".join(f"{line}." for line in testbed), method, *drawing.caveats()])
+    opening = " ".join(f"{line}." for line in testbed)
+    inches = (
+        _NOTE_LINE * _LINE_INCHES * layout.wrapped(opening, width - 0.2, _NOTE_POINTS).count("\n")
+    )
+    has_room = not spec.inches[1:] or inches < spec.inches[1] / 4
+    sentences = filter(None, [opening if has_room else "", method, *drawing.caveats()])
     footnote = "\n".join(layout.wrapped(each, width - 0.2, _NOTE_POINTS) for each in sentences)
-    lines = math.ceil(len(handles) / columns) + 0.6 * len(footnote.splitlines()) + bool(spec.title)
+    lines = (
+        math.ceil(len(handles) / columns)
+        + _NOTE_LINE * len(footnote.splitlines())
+        + bool(spec.title)
+    )
     margin = 0.35 + _LINE_INCHES * lines
     total = spec.inches[1] if spec.inches[1:] else margin + grid.lines * drawing.panel_height(grid)
     height = (total - margin) / grid.lines

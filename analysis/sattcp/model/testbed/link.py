@@ -91,9 +91,15 @@ def _errors(network: Network) -> Iterator[Fact]:
     if snr := network.text(_DOWN + "clearSkySnr", "dB"):
         yield from fact("Es/N0", snr)
         if rain := network.text(_SCHEDULE + "rainChance", "%"):
-            place = network.variables.get("rain")
-            yield from fact("rain", f"of {place}" if place else f"{rain} of the year")
+            yield from fact("rain", f"{rain} of the year{_deep_fade(network)}")
             yield from fact("starting fade", network.text(_SCHEDULE + "rainAtStart", "%"))
+
+
+def _deep_fade(network: Network) -> str:
+    """What tells one climate or band from another."""
+    is_fitted = any(network.is_set(_SCHEDULE + n) for n in ("rainLogMedian", "rainLogDeviation"))
+    row = re.search(r"(?<!\S)0\.01%:([\d.]+)", network.word(_SCHEDULE + "rainTable"))
+    return f" and {row[1]} dB for 0.01%" if row and not is_fitted else ""
 
 
 def _changes(network: Network) -> Iterator[Fact]:
