@@ -89,6 +89,7 @@ def _idle(name: str, cause: str) -> str:
 
 
 def _has_rain(scenario: Scenario) -> bool:
-    if scenario.trace and "rain_db" in scenario.trace.columns:
+    """A fade without a climate is refused, and needs no warning before that."""
+    if scenario.fade or (scenario.trace and "rain_db" in scenario.trace.columns):
         return True
     return scenario.rain != "none" if scenario.rain else presets.has_rain(scenario.preset)
