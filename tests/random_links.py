@@ -3,8 +3,9 @@
 import itertools
 import math
 import random
+import warnings
 
-from sattcp.errors import SattcpError
+from sattcp.errors import SattcpError, SattcpWarning
 from sattcp.model import options, studies, variants
 from sattcp.model.flags import FLAGS
 from sattcp.model.scenario import Scenario
@@ -18,7 +19,8 @@ CLIMATE = {"rainChance": "0.05", "rainLogMedian": "-4", "rainLogDeviation": "1.8
 SEED_WITH_MAPS = 7
 SETTINGS = {
     "**.tcp.mss": ["536", "1000", "4000"],
-    "**.tcp.timestampSupport": ["true"],
+    "**.tcp.timestampSupport": ["true", "false"],
+    "**.tcp.tcpWmemMax": ["64KiB"],
     "**.tcp.sackSupport": ["false"],
     "**.tcp.pacing": ["true"],
     "**.tcp.nagleEnabled": ["true"],
@@ -89,9 +91,23 @@ def _access(seed):
     return {name: value for make in chosen for name, value in make().items()}
 
 
-def _scenario(seed, given, settings=None):
-    access = _access(seed)
-    return Scenario(**given | access | {"settings": (settings or {}) | access.get("settings", {})})
+def _ends(seed, sender, given):
+    """The hosts and the uplink's queue. These draws too have a stream of their own."""
+    pick = random.Random(f"ends {seed}")
+    drawn = {"hosts": pick.choice([None, None, *options.HOSTS, "rfc", "rfc"])}
+    sizes = ["1bdp", f"{_spread(pick, 0.1, 4)}bdp", "30ms", "0.5s"]
+    if pick.random() < 0.25 and "ack-filter" not in sender:  # a discipline cannot filter ACKs
+        drawn["up_queue"] = pick.choice(FLAGS["up_queue"].amount.name.split("|"))
+    if drawn.get("up_queue") == "red":  # it needs a limit, which a preset may have lifted
+        drawn["up_buffer"] = pick.choice(sizes)
+    elif pick.random() < 0.3:
+        drawn["up_buffer"] = pick.choice(sizes if given.get("uploads") else [*sizes, "none"])
+    return drawn
+
+
+def _scenario(seed, sender, given, settings=None):
+    drawn = _access(seed) | _ends(seed, sender, given)
+    return Scenario(**given | drawn | {"settings": (settings or {}) | drawn.get("settings", {})})
 
 
 def question(seed):
@@ -129,7 +145,7 @@ def question(seed):
             "up_loss": "up_per",
         }.items():
             flags[flag] = None if column in trace.columns else flags[flag]
-    elif pick.random() < 0.15:
+    if pick.random() < (0.3 if trace else 0.15):
         flags["every"] = _spread(pick, 0.5, 30)
         flags["outage"] = flags["every"] * _spread(pick, 0.005, 0.5)
     if flags["per"]:
@@ -143,7 +159,8 @@ def question(seed):
         flags["size"] = math.ceil(flags["size"] / (flags["flows"] or 1))
     keys = pick.sample(list(SETTINGS), pick.choice([0, 0, 1, 3]))
     settings = {key: pick.choice(SETTINGS[key]) for key in keys}
-    return _sender(pick, VARIANTS[seed % len(VARIANTS)]), _scenario(seed, flags, settings)
+    sender = _sender(pick, VARIANTS[seed % len(VARIANTS)])
+    return sender, _scenario(seed, sender, flags, settings)
 
 
 def mix(seed):
@@ -189,8 +206,10 @@ def mix(seed):
     sender = _sender(pick, VARIANTS[seed % len(VARIANTS)])
     if "terminal" not in (flags["pep"] or "") and "arq" not in sender:  # these refuse some rivals
         flags["against"] = [rival() for _ in range(pick.choice([0, 1, 1, 2]))]
-    return sender, _scenario(seed, flags)
+    return sender, _scenario(seed, sender, flags)
 
 
 def setup(seed, folder, kind=question):
-    return setup_in(folder, *kind(seed))
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", SattcpWarning)  # a drawn flag or option may well be idle
+        return setup_in(folder, *kind(seed))

@@ -3,6 +3,7 @@
 import random
 
 from sattcp.model import variants
+from sattcp.model.flags import FLAGS
 
 VARIANTS = list(variants.all_variants())
 
@@ -56,6 +57,24 @@ def deployed(pick):
     return chosen | {"**.tcp.minRttWindow": pick.choice(["300s", "2s"])}
 
 
+def ends(pick, settings):
+    """The hosts and their buffers, the uplink's queue, and outages beside the link's changes."""
+    drawn = {"*.hosts": pick.choice(['"linux"', '"linux"', '"tuned"', '"rfc"'])}
+    if pick.random() < 0.5:
+        drawn["*.client[*].tcp.advertisedWindow"] = "default"
+        drawn["**.tcp.tcpRmemMax"] = pick.choice(["default", "64KiB"])
+    drawn["**.tcp.tcpWmemMax"] = pick.choice(["default", "default", "32KiB"])
+    if pick.random() < 0.5:
+        drawn |= {"*.uplinkBuffer": 0, "*.uplinkBufferProducts": pick.choice([0.5, 1, 4])}
+        if settings["**.acksFirst"] or not settings["**.ackFiltering"]:
+            disciplines = FLAGS["up_queue"].amount.name.split("|")
+            drawn["*.uplinkDiscipline"] = f'"{pick.choice(disciplines)}"'
+    if pick.random() < 0.3:
+        outages = {"firstOutage": "1s", "outageInterval": "exponential(5s)", "outageLength": "0.3s"}
+        drawn |= {f"*.satellite.schedule.{name}": value for name, value in outages.items()}
+    return drawn
+
+
 def scenario(seed):
     """The settings, and the bytes that they must deliver. Each variant comes up in turn."""
     pick = random.Random(seed)
@@ -100,6 +119,7 @@ def scenario(seed):
     }
     if (seed + seed // len(VARIANTS)) % 3:  # the rest keep the plain engine on a steady link
         settings |= options(pick) | changing_link(pick) | deployed(pick)
+        settings |= ends(random.Random(f"ends {seed}"), settings)
     if chance(0.3):
         web = {"*.client[*].app[0].typename": '"WebClient"', "**.duration": "40s"}
         objects = {"**.pipelining": chance(0.7), "**.objectCount": 4}
