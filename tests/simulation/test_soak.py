@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from sattcp.model.scenario import Scenario
 from sattcp.toolchain import build
 from soak import physics
 from soak.__main__ import transfer
@@ -30,6 +31,7 @@ def clean_seed(embedded):
         seed
         for seed, run in enumerate(map(transfer, range(1000)))
         if run.losses == 0 and run["download_time"] and run.rtt.most < 0.1 and not run.options
+        if not (run.has_probes or run.recorded("retransmissionTimeout"))
         if run.grants == "free" and not (run.lateness or run.radio_delay or run.scenario.uploads)
     )
 
@@ -45,7 +47,8 @@ def clean_seed(embedded):
         (physics.no_load_outruns_its_path, "rtt_p50", lambda _: 1e4),
         (physics.no_packet_vanishes, "queue_drops", lambda old: old + 1),
         (physics.queues_stay_within_their_buffers, "max_queueing_delay", lambda _: 1e4),
-        (physics.nothing_is_resent_without_a_cause, "timeouts", lambda _: 1),
+        (physics.queues_stay_within_their_buffers, "max_uplink_queueing_delay", lambda _: 1e4),
+        (physics.no_timer_fires_without_a_cause, "timeouts", lambda _: 1),
         (physics.nothing_is_resent_without_a_cause, "retransmissions", lambda _: 1),
     ],
 )
@@ -56,8 +59,52 @@ def test_law_notices_a_wrong_metric(clean_seed, law, metric, change):
     assert any(law(clean_run))
 
 
-def test_bound_on_the_time_notices_a_hundredfold_slowdown(embedded):
-    runs = [transfer(seed) for seed in range(100)]
-    for run in runs:
-        run.seconds *= 100
-    assert sum(any(physics.it_takes_no_longer_than_reno_must(run)) for run in runs) >= 80
+def of(sender, **flags):
+    return transfer(0, kind=lambda _: (sender, Scenario(down="2M", rtt="100ms", **flags)))
+
+
+@pytest.mark.parametrize(
+    ("sender", "flags"),
+    [
+        *((f"cubic+{name}", {"per": 0.01}) for name in ("arq", "snoop", "freeze", "acks-first")),
+        ("cubic", {"queue": "fq-codel", "flows": 2}),
+    ],
+)
+def test_wait_has_a_bound_where_packets_overtake(embedded, sender, flags):
+    run = of(sender, size=300_000, **flags)
+    assert not any(physics.queues_stay_within_their_buffers(run))
+    run.metrics["max_queueing_delay"] = 0.5  # five full buffers
+    assert any(physics.queues_stay_within_their_buffers(run))
+
+
+def test_few_late_packets_explain_few_retransmissions(embedded):
+    run = of("cubic", size=1_000_000, buffer="none", reorder=0.002, reorder_delay=0.02)
+    assert not any(fault for law in physics.LAWS for fault in law(run))
+    run.metrics |= {"retransmissions": 200, "timeouts": 50}
+    assert any(physics.nothing_is_resent_without_a_cause(run))
+    assert any(physics.no_timer_fires_without_a_cause(run))
+
+
+def test_late_packets_do_not_raise_the_utilization_above_one(embedded):
+    run = of("bbr", duration=60, reorder=0.1, reorder_delay=0.15)
+    assert max(physics.run_series(run, "utilization")) == pytest.approx(1, abs=1e-9)
+
+
+def test_timed_run_can_be_too_slow(embedded):
+    run = of("cubic", duration=60, window=40_000)
+    assert not any(physics.it_takes_no_longer_than_reno_must(run))
+    run.metrics["delivered"] /= 10
+    assert any(physics.it_takes_no_longer_than_reno_must(run))
+
+
+def test_needless_retransmissions_buy_no_time(embedded):
+    run = of("cubic", size=1_000_000, buffer="none")
+    bound = physics.longest_time(run)
+    run.metrics["retransmissions"] = 500
+    assert physics.longest_time(run) == bound
+
+
+def test_bound_on_the_time_notices_a_slowdown(embedded):
+    room = [physics.longest_time(run) / run.seconds for run in map(transfer, range(100))]
+    assert sum(each < 10 for each in room) >= 50
+    assert sum(each < 100 for each in room) >= 90

@@ -25,7 +25,7 @@ WATCHED = {
     "**.checkContent": "true",
     "*.meter.sampleInterval": "2s",
     "**.conn-*.retransmissionTimeout.statistic-recording": "true",
-    "**.conn-*.rto.statistic-recording": "true",
+    "**.conn-*.fastRecovery.statistic-recording": "true",
 }
 # A mark cuts the window, and no metric counts it.
 WINDOWS = {"**.conn-*.cwnd.statistic-recording": "true"}

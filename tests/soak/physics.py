@@ -1,14 +1,18 @@
 """What any transfer must obey, whatever the variant. Each law yields its breaches."""
 
+import functools
 import itertools
 import math
 from dataclasses import dataclass
 
+from sattcp.model import variants
 from sattcp.toolchain.language.values import Random
 
 HEADERS = 47  # TCP, IPv4 and PPP
 MOST_OPTIONS = 40
 REQUEST = 100
+QUANTUM = 1500  # of FQ-CoDel
+LARGEST_ACK = 8 * (HEADERS + MOST_OPTIONS)  # in bits
 ROUNDING = 1 + 1e-9
 STURDIEST_MODE = 0.490 / 4.453  # of DVB-S2, over its fastest
 
@@ -24,7 +28,8 @@ class Transfer:
 
     def __init__(self, sender, scenario, network, run, is_cut_short):
         self.is_starved = is_cut_short and bool(scenario.uploads)
-        self.senders = {sender.partition("+")[0], scenario.pep}
+        self.senders = {each.partition("+")[0] for each in (sender, scenario.pep or sender)}
+        self.variants = [variants.variant(name) for name in self.senders]
         self.options = set(sender.split("+")[1:])
         self.scenario = scenario
         self.metrics = {name: value for module, name, value, _ in run.finish() if module == "meter"}
@@ -45,7 +50,8 @@ class Transfer:
         self.radio_delay = self._radio("frameDuration") + self._radio("jitter")
         self.lateness = scenario.reorder_delay or 0
         self.uses_timestamps = self._tcp.value("timestampSupport")
-        self.queue = network.value("queueDiscipline")
+        self.is_linux = self._tcp.value("likeLinux")
+        self.has_sack = self._tcp.value("sackSupport")
         self.grants = network.value("returnAccess")
         self.flows = scenario.flows or 1
         self.frame_bits = 8 * (self.tcp("mss") + HEADERS + MOST_OPTIONS)
@@ -64,6 +70,9 @@ class Transfer:
     def network(self, name):
         return self._network.value(name).number
 
+    def word(self, name):
+        return self._network.value(name)
+
     def _radio(self, name):
         """Both ways together."""
         return sum(way.value(name).number for way in self._ways)
@@ -71,19 +80,56 @@ class Transfer:
     def tcp(self, name):
         return self._tcp.value(name).number
 
+    def by_host(self, statistic):
+        """The times and the values of each."""
+        wanted = f"{statistic}:vector"
+        return [(times, values) for _, name, _, times, values in self.vectors if name == wanted]
+
     def recorded(self, statistic):
-        return [
-            v
-            for _, name, _, _, values in self.vectors
-            if name == f"{statistic}:vector"
-            for v in values
-        ]
+        return [value for _, values in self.by_host(statistic) for value in values]
 
     @property
     def pause(self):
         """The longest that the link sends nothing."""
         pause = self._schedule.value("pauseAtChange")
         return pause.second / 1e3 if isinstance(pause, Random) else pause.number
+
+    @property
+    def late_packets(self):
+        """At most, but for one run in a billion: Bernstein's inequality."""
+        if not self.lateness:
+            return 0
+        mean, odds = self.scenario.reorder * self.packets, math.log(1e9)
+        return mean + math.sqrt(2 * mean * odds) + 2 * odds / 3
+
+    @property
+    def change_interval(self):
+        return self._schedule.value("changeInterval").number or math.inf
+
+    @property
+    def window(self):
+        """The most that the buffers let a flow have in flight, or else less."""
+        fixed = self.tcp("advertisedWindow")
+        limits = (fixed if fixed > 0 else self.tcp("tcpRmemMax") / 4, self.tcp("tcpWmemMax") / 4)
+        return min(limit for limit in limits if limit > 0)
+
+    @property
+    def has_probes(self):
+        return self._tcp.value("useRackTlp") or any(each.is_model_based for each in self.variants)
+
+    @property
+    def repairs_selectively(self):
+        return self.has_sack and not any("newreno" in each for each in self.senders)
+
+    @property
+    def marks(self):
+        """No metric counts them, so the cuts of a sender that heeds them stand in."""
+        windows = self.recorded("cwnd") if self["max_queueing_delay"] else ()
+        return sum(after < before for before, after in itertools.pairwise(windows))
+
+    @property
+    def packets(self):
+        return self.census["sent"] + self.census["resent"]
 
     def _span(self, usual, scheduled, column, scale):
         if self.scenario.trace and column in self.scenario.trace.columns:
@@ -114,9 +160,7 @@ def nothing_outruns_the_link(run):
         yield "the goodput passes the link's rate"
     if run["link_throughput"] > run.down.most * ROUNDING:
         yield "the throughput passes the link's rate"
-    # A late packet is counted in an interval whose link time it did not use.
-    intervals = [] if run.lateness else run_series(run, "utilization")
-    if max(run["utilization"], *intervals, 0) > ROUNDING:
+    if max([run["utilization"], *run_series(run, "utilization")]) > ROUNDING:
         yield "the utilization passes 1"
     if policed := run.scenario.policer:
         bucket = run.network("policerBucket")
@@ -162,89 +206,181 @@ def no_packet_vanishes(run):
         yield f"the meter's losses are not the network's: {count}"
 
 
-def queues_stay_within_their_buffers(run):
-    """A packet waits for those ahead of it, unless others may overtake it."""
-    if run.options & {"arq", "snoop", "freeze", "acks-first"}:
-        return
-    queues = {"max_queueing_delay": (run.network("queueLimit"), run.down, 0)}
-    if run.queue == "fq-codel":
-        queues = {}
-    rate, wait = run.up, 0
-    if run.grants != "free":  # a request and its plan, and a superframe before and after each
-        wait = run.rtt.most + 0.5
-        if run.code_rate < 1:  # the line cannot carry a whole grant, so the rest is asked for again
-            wait *= 2
+@dataclass(frozen=True)
+class Queue:
+    """A limit of -1 is none."""
+
+    packets: float
+    bytes: float
+    discipline: str
+    rate: float  # the least, after coding
+    wait: float = 0  # for a grant
+
+    def longest_wait(self, run):
+        """For the packet on the line, a full buffer, and all that may overtake."""
+        if self.packets < 0 and self.bytes < 0:
+            return math.inf
+        # The smallest packet has 7 bytes of PPP for 40 of IP.
+        ahead = self.packets * run.frame_bits if self.bytes < 0 else 8 * self.bytes * HEADERS / 40
+        ahead += (3 if self.wait else 1) * run.frame_bits
+        if self.discipline == "fq-codel":  # each other flow may send as much, and a turn more
+            flows = ahead / (8 * HEADERS) if run.scenario.has_loads else run.network("pairs")
+            ahead += (flows - 1) * (ahead + 8 * QUANTUM + run.frame_bits)
+        repairs = run.census["resent"]  # by ARQ, Snoop or a freezing gateway
+        acks = run.census["sent"] if "acks-first" in run.options else 0
+        ahead += repairs * run.frame_bits + acks * LARGEST_ACK
+        # Whatever overtakes a packet takes its grant, and leaves it the one that comes later.
+        sending = ahead / self.rate + self.wait * (1 + repairs + acks)
+        return sending + run.pause * (2 + sending / run.change_interval)
+
+
+def _uplink_queue(run):
+    limits = run.network("uplinkPackets"), run.network("uplinkBytes"), run.word("uplinkDiscipline")
+    rate = run.up.least * run.code_rate
+    if run.grants == "free":
+        return Queue(*limits, rate)
+    wait = run.rtt.most + 0.5  # a request and its plan, and a superframe before and after each
     if run.grants == "constant":
-        rate = Span(min(rate.least, run.scenario.constant_grant), rate.most)
-    if run.grants == "free" or not run.network("households"):
-        queues["max_uplink_queueing_delay"] = (run.network("uplinkBuffer"), rate, wait)
-    for metric, (buffer, rate, wait) in queues.items():
-        full = (buffer + (3 if wait else 1)) * run.frame_time(rate) + wait
-        if buffer > 0 and run[metric] > full + run.pause * (2 + full):
+        rate = min(rate, run.scenario.constant_grant)
+    elif (carried := rate / run.network("uplinkRate")) < 1:
+        # Grants are of the nominal rate. What the line leaves of one is asked for again.
+        backlog = max(limits[0] * run.frame_bits, 8 * limits[1], 1) / (8 * HEADERS)
+        wait *= 1 + math.ceil(math.log(max(backlog, 2)) / -math.log(1 - carried))
+    return Queue(*limits, rate / max(run.network("households"), 1), wait)
+
+
+def queues_stay_within_their_buffers(run):
+    discipline, cap = run.word("queueDiscipline"), run.scenario.cap
+    down = [Queue(run.network("queueLimit"), -1, discipline, run.down.least * run.code_rate)]
+    up = [link := _uplink_queue(run)]
+    if cap:
+        down.append(Queue(run.network("householdBuffer"), -1, discipline, cap))
+        up.append(Queue(link.packets, run.network("householdUplinkBytes"), link.discipline, cap))
+    for metric, queues in (("max_queueing_delay", down), ("max_uplink_queueing_delay", up)):
+        if run[metric] > (full := max(queue.longest_wait(run) for queue in queues)):
             yield f"{metric} is {run[metric]}, and a full buffer takes {full}"
 
 
-def _longest_round_trip(run):
-    waits = run["max_queueing_delay"] + run["max_uplink_queueing_delay"] + 2 * run.pause
+def _waits(run):
+    return run["max_queueing_delay"] + run["max_uplink_queueing_delay"]
+
+
+def _empty_round_trip(run):
+    """At its longest, with no queue and an ACK that is sent at once."""
     frames = 1.5 * (run.frame_time(run.down) + run.frame_time(run.up))
-    return run.rtt.most + waits + frames + run.radio_delay + run.lateness + run.tcp("maxAckDelay")
+    return run.rtt.most + frames + run.radio_delay + run.lateness
 
 
-def _overtaken_timeouts(run):
-    """Those that a later segment may end although nothing was lost."""
-    if run.lateness and run.uses_timestamps:  # PAWS refuses a segment that a repair has passed
-        return math.inf
-    if "acks-first" in run.options:  # the ACK of a repeated SYN-ACK passes the request
-        return run.recorded("retransmissionTimeout").count(-1)
-    return 0
+def _longest_round_trip(run):
+    return _empty_round_trip(run) + _waits(run) + 2 * run.pause + run.tcp("maxAckDelay")
 
 
-def nothing_is_resent_without_a_cause(run):
+def _least_timeout(run):
+    """RFC 6298 §2, where Linux takes its minimum for the margin. A SYN has the initial one."""
+    margin = run.tcp("rtoMin" if run.is_linux else "timerGranularity")
+    rtt = 0 if run.scenario.pep else run.rtt.least  # a gateway's other leg is short
+    return min(max(run.tcp("rtoMin"), rtt + margin), run.tcp("rtoInitial"))
+
+
+def _may_time_out_early(run):
+    return _longest_round_trip(run) >= _least_timeout(run)
+
+
+def _unseen_losses(run):
+    """Packets that arrive, yet leave a segment unacknowledged."""
+    # PAWS refuses a late segment that a repair has passed (RFC 7323 §5.3).
+    refused = run.late_packets if run.uses_timestamps else 0
+    # The ACK of a repeated SYN-ACK passes the request.
+    passed = run.recorded("retransmissionTimeout").count(-1) if "acks-first" in run.options else 0
+    return refused + passed
+
+
+def no_timer_fires_without_a_cause(run):
     if run.losses > 0:
         return
-    # A tail probe comes after two smoothed round trips (RFC 8985 §7.2), a timeout after rtoMin.
-    probes = run.options & {"rack", "linux"} or run.senders & {"apogee", "bbr", "bbr3"}
-    patience = min(run.tcp("rtoMin"), 2 * run.rtt.least if probes else math.inf)
-    under_way = run.census["under_way"] > 0 and not (run["finished"] and run.scenario.size)
-    is_late = run.lateness or _longest_round_trip(run) >= patience
-    if run["retransmissions"] and not (is_late or under_way):
-        yield f"{run['retransmissions']} retransmissions, with no loss and no long delay"
-    if (
-        run["finished"]
-        and run.scenario.size
-        and not run.scenario.uploads
-        and not 0 <= run["timeouts"] - run["spurious_timeouts"] <= _overtaken_timeouts(run)
-    ):
+    if run["timeouts"] and not (_may_time_out_early(run) or _unseen_losses(run)):
+        yield f"{run['timeouts']} timeouts, with no loss and no long delay"
+    # Until its ACK has come, nobody knows whether a timeout was spurious.
+    is_settled = run["finished"] and run.scenario.size and not run.scenario.uploads
+    if is_settled and not 0 <= run["timeouts"] - run["spurious_timeouts"] <= _unseen_losses(run):
         yield f"no loss, yet {run['spurious_timeouts']} of {run['timeouts']} timeouts are spurious"
 
 
-def _time_of_rounds(run, rounds):
-    """Packets queue only while a link is busy, and that is for no longer than all of them take."""
-    longest = _longest_round_trip(run)
+def nothing_is_resent_without_a_cause(run):
+    """After a timeout, which the last law judges, a sender may resend its whole window."""
+    if run.losses > 0 or run.recorded("retransmissionTimeout"):
+        return
+    # A tail probe comes after two smoothed round trips (RFC 8985 §7.2), and one at a time.
+    patience = 2 * run.rtt.least
+    may_probe = _longest_round_trip(run) >= patience
+    probes = run.flows * run.seconds / patience if may_probe and run.has_probes else 0
+    # A late segment is sent again, and perhaps a rescue with it (RFC 6675 §4). Without SACK, each
+    # ACK that follows looks like another hole (RFC 6582 §3.2).
+    each = 2 if run.repairs_selectively else run.packets
+    if run["retransmissions"] > (allowed := probes + each * run.late_packets):
+        yield f"{run['retransmissions']} retransmissions with no loss; the delays explain {allowed}"
+
+
+def _time_in_timeouts(run, times, segments):
+    """Of one host. Each doubles the last, from what RFC 6298 gives for the longest round trip."""
+    # After lost ACKs, an echoed timestamp is as old as the wait for the timer (RFC 7323 §4.3).
+    sample = max(_longest_round_trip(run), run["max_rtt"] if run.losses else 0)
+    first = max(5 * sample + 0.25, 3) + 0.2  # with ADaLR's extension
+    total, timeout = 0, first
+    for (before, last), (time, segment) in itertools.pairwise(
+        [(0, None), *zip(times, segments, strict=True)]
+    ):
+        # Only timestamps measure a repair's round trip, which ends the doubling (RFC 6298 §3).
+        if run.uses_timestamps and segment != last and run.flows == 1:
+            timeout = first
+        total += min(timeout, time - before)
+        timeout = min(2 * timeout, run.tcp("rtoMax") + 0.2)
+    return total
+
+
+def longest_time(run):
+    """What Reno needs for what a flow has moved, if each loss sets it back to one segment.
+
+    Under delayed ACKs, linear growth moves n segments in sqrt(4n) round trips. A recovery is a
+    setback only if the network has given a cause for it.
+    """
+    over_hosts = sum if run.scenario.pep else functools.partial(max, default=0)  # legs are in a row
+    payload = min(run.tcp("mss") - 12, run.window)
+    segments = math.ceil((run.scenario.size or run["delivered"] / run.flows) / payload)
+    timers = run.by_host("retransmissionTimeout")
+    timeouts = sum(len(times) for times, _ in timers)
+    causes = run.losses + min(run.late_packets, run["retransmissions"])
+    recoveries = over_hosts(len(times) for times, _ in run.by_host("fastRecovery"))
+    setbacks = min(causes, recoveries) + timeouts + run.marks
+    window = max(run.window // run.tcp("mss"), 1)
+    if "vegas" in run.senders and run.tcp("maxAckSegments") > 2:
+        window = min(window, 2)  # it takes the receiver's wait for a queue, and never grows
+    moved = segments + min(causes, segments)
+    growing = min(math.sqrt(4 * moved * (setbacks + 1)), moved)
+    # Without SACK a round repairs one loss, and a sender that never slows may lose its repairs.
+    is_slow = not run.repairs_selectively or any(each.is_uncontrolled for each in run.variants)
+    repairing = setbacks + (causes if is_slow else 0)
+    rounds = 4 + growing + repairing + segments / window
+    # An ACK waits only in a round of fewer segments than the receiver waits for.
+    per_ack = run.tcp("maxAckSegments")
+    thin = rounds if window <= per_ack else min(rounds, per_ack**2 * (setbacks + 1))
+    idle = rounds * _empty_round_trip(run) + thin * run.tcp("maxAckDelay")
+    idle += sum(_time_in_timeouts(run, *each) for each in timers)
+    # Packets queue only while a link is busy, or waits for a grant.
+    frames = run.flows * (segments + 2) * (2 if timeouts else 1) + run.census["corrupted"]
+    busy = frames * (run.frame_time(run.down) + LARGEST_ACK / run.up.least / run.code_rate)
     if run.scenario.uploads or run.grants != "free":
-        return rounds * longest
-    waits = run["max_queueing_delay"] + run["max_uplink_queueing_delay"]
-    request = run.frame_time(run.up) * 8 * (REQUEST + HEADERS + MOST_OPTIONS) / run.frame_bits
-    busy = (run.census["sent"] + run.census["resent"]) * (run.frame_time(run.down) + request)
-    return rounds * (longest - waits) + min(rounds * waits, busy)
+        busy += rounds * _waits(run)
+    if run.scenario.policer:
+        busy += run.flows * segments * run.frame_bits / run.scenario.policer
+    total = run.network("startSpread") + idle + busy
+    return total + run.pause * (2 + total / run.change_interval)
 
 
 def it_takes_no_longer_than_reno_must(run):
-    """Under delayed ACKs, linear growth moves n segments in sqrt(4n) round trips."""
+    bound = longest_time(run)
     if run.scenario.duration:
-        bound = run.scenario.duration + run.network("startSpread")
-    else:
-        segments = run.scenario.size / min(run.tcp("mss") - 12, run.tcp("advertisedWindow"))
-        timeouts = len(run.recorded("retransmissionTimeout"))
-        cuts = sum(after < before for before, after in itertools.pairwise(run.recorded("cwnd")))
-        setbacks = max(run.losses + run["retransmissions"] + timeouts, cuts)
-        window = max(run.tcp("advertisedWindow") // run.tcp("mss"), 1)
-        if "vegas" in run.senders and run.tcp("maxAckSegments") > 2:
-            window = min(window, 2)  # it takes the receiver's wait for a queue, and never grows
-        rounds = 8 + math.sqrt(4 * segments * (setbacks + 1)) + setbacks + segments / window
-        rto = min(max([3 * 2.0 ** min(timeouts, 6), *run.recorded("rto")]), run.tcp("rtoMax")) + 0.2
-        sending = 2 * run.flows * segments * run.frame_time(run.down)
-        bound = _time_of_rounds(run, 2 * rounds) + sending + timeouts * rto
+        bound = min(bound, run.scenario.duration + run.network("startSpread"))
     if run.seconds > bound * ROUNDING:
         yield f"it took {run.seconds} s, and the bound is {bound} s"
 
@@ -255,6 +391,7 @@ LAWS = (
     nothing_outruns_light,
     no_packet_vanishes,
     queues_stay_within_their_buffers,
+    no_timer_fires_without_a_cause,
     nothing_is_resent_without_a_cause,
     it_takes_no_longer_than_reno_must,
 )
