@@ -114,8 +114,19 @@ Time SatellitePath::arrivedUntil(Time now)
     return lastArrivedEnd = std::max(lastArrivedEnd, until);
 }
 
+double SatellitePath::lateBits(Time now)
+{
+    forgetArrived(now);
+    std::int64_t bits = 0;
+    for (std::size_t i = 0; i < late.size() && late[i].due <= now; ++i)
+        bits += late[i].bits;
+    return static_cast<double>(bits);
+}
+
 void SatellitePath::forgetArrived(Time now)
 {
+    while (!late.empty() && late.front().arrival <= now)
+        late.popFront();
     for (; !inFlight.empty() && inFlight.front().arrival <= now; inFlight.popFront())
         lastArrivedEnd = std::max(lastArrivedEnd, inFlight.front().end);
 }
@@ -127,19 +138,22 @@ FaultScript::Verdict SatellitePath::judge(std::int64_t frameBits, const Segment 
     if (schedule != nullptr || fec || !errors.isAlwaysClean())
         verdict.lost = hasRandomError(static_cast<double>(frameBits), sentAt) || verdict.lost;
     if (isDisturbed)
-        disturb(verdict);
+        disturb(verdict, frameBits, now);
     probe.report(Signal::FrameCorrupted, verdict.lost);
     return verdict;
 }
 
-[[gnu::noinline]] void SatellitePath::disturb(FaultScript::Verdict& verdict)
+[[gnu::noinline]] void SatellitePath::disturb(FaultScript::Verdict& verdict, std::int64_t frameBits,
+                                              Time now)
 {
     if (!radioLosses.empty()) {
         verdict.lost = verdict.lost || radioLosses.front() != 0;
         radioLosses.popFront();
     }
-    if (reordering)
-        verdict.delay = verdict.delay + reordering->nextDelay();
+    const Time delay = reordering ? reordering->nextDelay() : Time();
+    verdict.delay = verdict.delay + delay;
+    if (followsArrivals && delay > Time() && !verdict.lost)
+        late.pushBack({now + hops.down, now + hops.down + delay, frameBits});
 }
 
 // One draw per packet, and none on an error-free link, so that such a run is seen to be the same

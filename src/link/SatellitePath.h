@@ -46,7 +46,7 @@ class SatellitePath {
     bool readsSegments() const { return script.readsSegments(); }
 
     /// In its rate or its delay.
-    bool varies() const { return schedule != nullptr || framing || jitter || coding; }
+    bool varies() const { return schedule != nullptr || isDisturbed || jitter; }
 
     // The rest is for a path that varies.
 
@@ -55,7 +55,9 @@ class SatellitePath {
 
     /// A moment such that the frames sent before it have arrived by `now`, and no others have.
     Time arrivedUntil(Time now);
-    bool followsArrivals = false; ///< which arrivedUntil() needs from the start
+    /// Of the intact frames among those that reordering still holds back.
+    double lateBits(Time now);
+    bool followsArrivals = false; ///< which those two need from the start
 
   private:
     struct Flight {
@@ -64,9 +66,15 @@ class SatellitePath {
         Time arrival;
     };
 
+    struct LateFrame {
+        Time due;
+        Time arrival;
+        std::int64_t bits;
+    };
+
     Time extraDelay(Time time) { return schedule != nullptr ? schedule->extraDelay(time) : Time(); }
     Time passRadio(Time start, Time end);
-    void disturb(FaultScript::Verdict& verdict);
+    void disturb(FaultScript::Verdict& verdict, std::int64_t frameBits, Time now);
     bool hasRandomError(double bits, Time sentAt);
     void forgetArrived(Time now);
 
@@ -87,6 +95,7 @@ class SatellitePath {
     Time roundTrip; ///< between the ground stations
     Time lastArrival;
     Ring<Flight> inFlight;
+    Ring<LateFrame> late;
     Ring<char> radioLosses; ///< whether each packet on its way to the satellite is lost
     Time lastArrivedEnd;
 

@@ -75,10 +75,11 @@ double LinkTally::queuedPackets() const
     return packets;
 }
 
-// What arrives was sent one delay earlier, at the rate of that time.
+// What arrives was sent one delay earlier, at the rate of that time. A late frame counts when due.
 double LinkTally::sampleUtilization(Time since)
 {
-    const double bits = receivedBits() - std::exchange(sampledBits, receivedBits());
+    const double due = receivedBits() + (variesRate() ? layout.path->lateBits(bench.now()) : 0);
+    const double bits = due - std::exchange(sampledBits, due);
     double capacity = layout.linkRate * (bench.now() - since).seconds();
     if (variesRate()) {
         const Time from = std::exchange(sampledUntil, layout.path->arrivedUntil(bench.now()));
