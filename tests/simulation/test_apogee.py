@@ -14,7 +14,7 @@ PAYLOAD_RATE = RATE * 1460 / 1507
 def run(embedded):
     def one(sender="apogee", **flags):
         link = {} if "preset" in flags else {"down": RATE, "rtt": RTT}
-        scenario = sattcp.Scenario(hosts="rfc", **link | flags)
+        scenario = sattcp.Scenario(**{"hosts": "rfc"} | link | flags)
         table = sattcp.run(sender, scenario, seeds=1, jobs=1, simulator=embedded.name)
         return table[table["flow"].isna()].set_index("metric")["value"]
 
@@ -61,7 +61,7 @@ def test_late_comers_get_their_share(run):
 
 def test_crowd_resends_no_more_than_one_of_cubic(run):
     crowd = {"down": 3e6, "rtt": 0.07, "buffer": 5, "flows": 30, "duration": 60, "warm_up": 20}
-    own, usual = run(**crowd), run("cubic+tuned", **crowd)
+    own, usual = run(**crowd), run("cubic", hosts="tuned", **crowd)
     assert own["retransmissions"] / own["delivered"] < usual["retransmissions"] / usual["delivered"]
 
 
