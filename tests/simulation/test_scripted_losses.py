@@ -3,12 +3,23 @@
 import numpy as np
 import pytest
 from sattcp.model import variants
+from sattcp.toolchain.runs import EMBEDDED, OMNETPP
 from support import MSS
 
 SIZE = 200 * MSS
 RTT = 0.5
 DOWN = "*.satellite.downlink."
 UP = "*.satellite.uplink."
+# The simulators share the senders' code, so OMNeT++ runs only one for each kind of repair.
+ON_OMNETPP = ("newreno", "sack", "bbr", "stp", "scps", "super", "proxy")
+every_sender = pytest.mark.parametrize(
+    ("simulator", "sender"),
+    [
+        *((EMBEDDED, name) for name in [*variants.all_variants(), "proxy"]),
+        *((OMNETPP, name) for name in ON_OMNETPP),
+    ],
+    indirect=True,
+)
 
 
 def assert_complete(run):
@@ -26,7 +37,7 @@ def config(request):
     return request.param
 
 
-@pytest.fixture(params=[*variants.all_variants(), "proxy"])
+@pytest.fixture
 def sender(request, simulate):
     """Runs a scenario with a variant at the server, or with the proxy sending over the link."""
 
@@ -63,6 +74,7 @@ def outage_start(request):
     return "1.2s" if variants.variant(name).is_uncontrolled else "2.5s"
 
 
+@every_sender
 def test_no_loss(sender):
     run = sender()
     assert_complete(run)
@@ -77,6 +89,7 @@ def test_timer_runs_on_the_hundredth_day(simulate):
     assert run["timeouts"] == 1
 
 
+@every_sender
 def test_one_loss(sender, config):
     run = sender({DOWN + "lostSegments": [20]}, config=config)
     assert_complete(run)
@@ -84,6 +97,7 @@ def test_one_loss(sender, config):
     assert (run["fast_recoveries"], run["timeouts"]) == (1, 0)
 
 
+@every_sender
 def test_several_in_a_window(sender, config, repair):
     settings = {DOWN + "lostSegments": [30, 32, 34], "**.tcp.rtoMin": "3s"}
     run = sender(settings, config=config)
@@ -111,6 +125,7 @@ def test_newreno_gives_way_to_the_timer_in_a_long_recovery(simulate):
     assert simulate("sack", settings)["timeouts"] == 0
 
 
+@every_sender
 def test_lost_retransmission(sender, repair):
     run = sender({DOWN + "lostSegments": [20, 20]})
     assert_complete(run)
@@ -118,6 +133,7 @@ def test_lost_retransmission(sender, repair):
     assert (run["fast_recoveries"], run["timeouts"]) == (1, repair in ("duplicates", "bursts"))
 
 
+@every_sender
 def test_last_segments_lost(sender, config, repair):
     run = sender({DOWN + "lostSegments": [199, 200]}, config=config)
     assert_complete(run)
@@ -126,6 +142,7 @@ def test_last_segments_lost(sender, config, repair):
     assert (run["fast_recoveries"], run["timeouts"]) == ((1, 0) if asks else (0, 1))
 
 
+@every_sender
 def test_syn_lost(sender):
     run = sender({UP + "lostPackets": [1, 2], "**.tcp.rtoInitial": "3s"})
     assert_complete(run)
@@ -133,12 +150,14 @@ def test_syn_lost(sender):
     assert run.retransmitted() == []
 
 
+@every_sender
 def test_syn_ack_lost(sender):
     run = sender({DOWN + "lostPackets": [1]})
     assert_complete(run)
     assert run.retransmitted() == [0]
 
 
+@every_sender
 def test_request_lost(sender):
     run = sender({UP + "lostSegments": [1]})
     assert_complete(run)
@@ -146,6 +165,7 @@ def test_request_lost(sender):
     assert run.retransmitted() == [0]  # the request was also the handshake's last ACK
 
 
+@every_sender
 def test_servers_fin_lost(sender, repair):
     run = sender({DOWN + "lostFins": 2})
     assert_complete(run)
@@ -153,6 +173,7 @@ def test_servers_fin_lost(sender, repair):
     assert set(run.retransmitted()) <= {200, 201}  # 201 is a FIN without data
 
 
+@every_sender
 def test_clients_fin_lost(sender):
     run = sender({UP + "lostFins": 1})
     assert_complete(run)
@@ -160,6 +181,7 @@ def test_clients_fin_lost(sender):
     assert run.retransmitted() == []
 
 
+@every_sender
 def test_acks_lost(sender):
     run = sender({UP + "lostPackets": list(range(8, 150, 3))})
     assert_complete(run)
@@ -173,12 +195,16 @@ def test_whole_window_of_acks_lost(simulate):
     assert run.retransmitted() == [1]
 
 
-def test_slight_reordering_is_no_loss(sender, repair):
-    """Except to the protocols that take the link to keep order, if a report or an ACK sees it."""
-    two_packets = f"{2.5 * 1507 * 8 / 2e6}s"
-    run = sender({DOWN + "delayedPackets": [30], DOWN + "extraDelay": two_packets})
+@every_sender
+def test_reordering_is_a_loss_only_where_the_link_is_taken_to_keep_order(sender, repair):
+    """There the segment is so late that a report sees the hole: one comes each round trip."""
+    trusts_order = repair not in ("duplicates", "rack")
+    delay = 1.3 * RTT if trusts_order else 2.5 * 1507 * 8 / 2e6
+    run = sender({DOWN + "delayedPackets": [30], DOWN + "extraDelay": f"{delay}s"})
     assert_complete(run)
-    assert run.retransmitted() in ([[]] if repair in ("duplicates", "rack") else [[], [28]])
+    if trusts_order:
+        [late] = sender({DOWN + "lostPackets": [30]}).retransmitted()  # polls are packets too
+    assert run.retransmitted() == ([late] if trusts_order else [])
 
 
 def test_heavy_reordering_costs_one_retransmission(simulate):
@@ -188,17 +214,27 @@ def test_heavy_reordering_costs_one_retransmission(simulate):
     assert run.retransmitted() == [28]
 
 
+@every_sender
 def test_outage(sender, outage_start, repair):
     outage = {"*.satellite.*.outageStart": outage_start, "*.satellite.*.outageDuration": "20s"}
-    size = 5 * SIZE  # so that even the fastest start has new data left for its tail probe
-    run = sender({**outage, "**.adalrTimeoutExtension": "0s", "**.fileSize": f"{size}B"})
-    assert (run["finished"], run["delivered"]) == (1, size)
-    gaps = np.diff(run.times("retransmissionTimeout"))
+    watched = {"**.tcp.conn-*.flightSize.statistic-recording": True}
+    run = sender({**outage, **watched, "**.adalrTimeoutExtension": "0s"})
+    assert_complete(run)
+    timeouts = run.events("retransmissionTimeout")
+    gaps = np.diff([time for time, _ in timeouts])
     assert len(gaps) >= 3
     assert gaps[1:] == pytest.approx(2 * gaps[:-1])
-    assert len(set(run.retransmitted()[:: resent_by_timeout(repair)][: len(gaps) + 1])) == 1
+    # A tail probe takes new data, and else repeats the last segment (RFC 8985 §7.3).
+    first, oldest = timeouts[0]
+    *_, flight = (size for time, size in run.events("flightSize") if time < first)
+    probes = [200] if repair == "rack" and oldest + flight >= SIZE else []
+    resent = run.retransmitted()
+    assert resent[: len(probes)] == probes
+    by_timeouts = resent[len(probes) :: resent_by_timeout(repair)][: len(timeouts)]
+    assert by_timeouts == [oldest // MSS + 1] * len(timeouts)
 
 
+@every_sender
 def test_endless_outage_is_an_unfinished_run(sender, outage_start):
     outage = {"*.satellite.*.outageStart": outage_start, "*.satellite.*.outageDuration": "1000h"}
     run = sender({**outage, "**.tcp.retransmissionLimit": 6})
