@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "recovery/Sender.h"
+#include "recovery/TimerWheel.h"
 
 namespace sattcp {
 
@@ -175,6 +176,8 @@ Sender::TimerResult Sender::onRetransmissionTimeout()
     headIsDue = true;
     estimator.backOff();
     retransmitAt = flow.now + estimator.timeout() + law->timeoutExtension();
+    if (settings.rto.likeLinux)
+        retransmitAt = dueOnTimerWheel(flow.now, retransmitAt - flow.now);
     finishEvent();
     return TimerResult::TimedOut;
 }

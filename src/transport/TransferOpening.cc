@@ -1,5 +1,6 @@
 #include <utility>
 
+#include "recovery/TimerWheel.h"
 #include "transport/Transfer.h"
 
 namespace sattcp {
@@ -25,6 +26,8 @@ std::optional<Time> Transfer::onSynTimeout(Time now)
     probe.report(Signal::Timeout, -1);
     probe.report(Signal::Retransmission, -1);
     synTimeout = std::min(2 * synTimeout, Time::fromSeconds(settings.sender.rto.maximum));
+    if (settings.sender.rto.likeLinux)
+        return Time::fromSeconds(dueOnTimerWheel(now.seconds(), synTimeout.seconds()));
     return now + synTimeout;
 }
 

@@ -108,3 +108,14 @@ def test_proxys_buffer_covers_jitter_and_the_queue(embedded):
     flags = {"down": "20M", "rtt": "10ms", "jitter": "200ms", "buffer": "500ms", "duration": "20s"}
     plain, split = (means_of("cubic", embedded, **flags, pep=pep) for pep in ("none", "cubic"))
     assert split["goodput"] > 0.85 * plain["goodput"]
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        {"outage": "60ms", "every": "1s", "size": "1MB"},
+        {"outage": "400ms", "every": "2s", "size": "300kB", "down": "2M"},
+    ],
+)
+def test_backed_off_timers_do_not_lock_onto_periodic_outages(embedded, flags):
+    assert means_of("cubic", embedded, seeds=20, **flags)["finished"] == 1
