@@ -1,6 +1,7 @@
 #include "cc/Peach.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace sattcp {
 
@@ -9,16 +10,27 @@ void Peach::startSuddenly(Flow& flow)
 {
     if (!peerCooperates)
         return;
-    const double window =
-        std::clamp(flow.advertisedWindow / flow.smss, 1.0, settings.maxStartWindow);
     flow.cwnd = flow.smss;
-    owed = static_cast<long>(window) - 1;
-    gap = flow.smoothedRtt / static_cast<double>(owed + 1);
-    allowedInRecovery = answersToIgnore = 0;
+    owed = allowedInRecovery = answersToIgnore = 0;
+    probed = 1;
+    gap = flow.smoothedRtt;
+    probeReceiveWindow(flow);
+}
+
+void Peach::probeReceiveWindow(const Flow& flow)
+{
+    const auto window =
+        static_cast<long>(std::min(flow.advertisedWindow / flow.smss, settings.maxStartWindow));
+    if (window <= probed)
+        return;
+    owed += window - std::exchange(probed, window);
+    gap = flow.smoothedRtt / static_cast<double>(window);
 }
 
 void Peach::observe(Flow& flow, const Ack& /*ack*/)
 {
+    if (!flow.lossSeen) // Linux's receive window starts small, and opens as data arrives
+        probeReceiveWindow(flow);
     if (flow.phase != Phase::FastRecovery)
         return;
     const long granted = std::min(allowedInRecovery, 2L);

@@ -32,9 +32,11 @@ class Peach : public CongestionControl {
 
   private:
     void startSuddenly(Flow& flow);
+    void probeReceiveWindow(const Flow& flow);
 
     PeachSettings settings;
     bool peerCooperates = true; ///< otherwise this is the standard law
+    long probed = 0; ///< the segments of the receive window that Sudden Start has covered
     long owed = 0;
     Seconds gap = 0;
     long allowedInRecovery = 0;

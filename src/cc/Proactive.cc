@@ -12,8 +12,9 @@ constexpr Seconds ROUNDING_ERROR = 1e-9;
 
 void Proactive::onStart(Flow& flow) // §2.7
 {
+    const double window = std::max(flow.advertisedWindow, settings.finalWindow);
     flow.cwnd = flow.smss;
-    slowStartEnd = flow.ssthresh = std::max(flow.advertisedWindow / 2, 2 * flow.smss);
+    slowStartEnd = flow.ssthresh = std::max(window / 2, 2 * flow.smss);
 }
 
 void Proactive::observe(Flow& flow, const Ack& ack)

@@ -53,6 +53,9 @@ void AckReader::finish(Ledger& ledger, const IncomingAck& incoming, const SendTi
     if (times.oldest < NEVER) {
         news.rtt = flow.now - times.newest;
         news.oldestRtt = flow.now - times.oldest;
+        if (ledger.report &&
+            flow.phase != Phase::Open) // its news may be what earlier ones have lost
+            news.rtt = news.oldestRtt = std::min(*news.rtt, flow.now - ledger.report->asOf);
     }
     else if (news.ackedBytes > 0) { // RFC 6298 §3: a timestamp removes the ambiguity
         news.rtt = news.oldestRtt = incoming.echoedRtt;

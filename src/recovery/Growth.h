@@ -13,12 +13,18 @@ inline void weighAck(Ledger& ledger, const Ack& ack, const SenderSettings& setti
 {
     Flow& flow = ledger.flow;
     flow.slowStartLimit = 1; // also after a timeout, whose ACKs may jump (RFC 3465 §2.3)
-    if (settings.likeLinux) {
-        flow.slowStartLimit = flow.ackWeight = std::ceil(ack.deliveredBytes / flow.smss);
+    const bool followsTimeout =
+        ledger.board.highAck() - static_cast<Bytes>(ack.ackedBytes) < ledger.recoveryPoint;
+    if (settings.likeLinux) { // it has no limit of its own
+        flow.ackWeight = std::ceil(ack.deliveredBytes / flow.smss);
+        if (settings.byteCountingLimit > 0 && flow.inSlowStart())
+            flow.ackWeight =
+                std::min<double>(flow.ackWeight, followsTimeout ? 1 : settings.byteCountingLimit);
+        flow.slowStartLimit = flow.ackWeight;
     }
     else if (settings.byteCountingLimit > 0) {
         flow.ackWeight = std::min(ack.ackedBytes, flow.cwnd) / flow.smss; // RFC 3465 §2.1
-        if (ledger.board.highAck() - static_cast<Bytes>(ack.ackedBytes) >= ledger.recoveryPoint)
+        if (!followsTimeout)
             flow.slowStartLimit = settings.byteCountingLimit;
     }
     else if (startUp != nullptr) {

@@ -26,13 +26,14 @@ struct Ledger {
     Seconds timerRtt = 0; ///< SRTT of RFC 6298, which includes the wait for an ACK
     int duplicateAcks = 0;
     Bytes deliveredOnCredit = 0;  ///< without SACK: what duplicate ACKs have already reported
+    Bytes unreported = 0;         ///< of the pipe: arrived or lost, and no report has said which
     std::vector<Range> newlyLost; ///< until the law has heard of it; it may hold delivered bytes
     std::optional<StatusReport> report; ///< of the current ACK
 
     Bytes inFlight() const
     {
         if (flow.usesSack || flow.phase == Phase::TimeoutRecovery)
-            return board.pipe();
+            return board.pipe() - unreported;
         return std::max<Bytes>(board.flightSize() - deliveredOnCredit, 0);
     }
 

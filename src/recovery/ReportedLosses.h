@@ -1,6 +1,7 @@
 #pragma once
 
 #include "recovery/LossDetector.h"
+#include "wire/Ring.h"
 
 namespace sattcp {
 
@@ -10,11 +11,56 @@ class ReportedLosses final : public LossDetector {
   public:
     ReportedLosses() : LossDetector(Congestion::Cause::Rack) {}
 
+    // A thin uplink drops the end of a long report, each time. What that end is about has left the
+    // network all the same. Left in the pipe, it would hold up the repairs that shorten the report.
     Bytes detect(Ledger& ledger, const AckNews& /*news*/) override
     {
-        if (!ledger.report)
-            return 0;
-        const StatusReport& report = *ledger.report;
+        const Bytes lost = ledger.report ? readReport(ledger, *ledger.report) : 0;
+        const Seconds answeredTo = ledger.report ? ledger.report->asOf + STAMP_GRAIN : -NEVER;
+        const Bytes pipe = ledger.board.pipe();
+        while (!unanswered.empty() && (unanswered.front().at <= answeredTo ||
+                                       unansweredBytes - unanswered.front().bytes >= pipe)) {
+            unansweredBytes -= unanswered.front().bytes;
+            unanswered.popFront();
+        }
+        const bool hasHoles = ledger.flow.phase != Phase::Open || ledger.board.isHeadLost();
+        ledger.unreported = hasHoles ? std::max<Bytes>(pipe - unansweredBytes, 0) : 0;
+        return lost;
+    }
+
+    void onSent(Range range, Seconds now, bool /*isRetransmission*/) override
+    {
+        unanswered.pushBack({now, range.size()});
+        unansweredBytes += range.size();
+    }
+
+    bool callsForRecovery(Ledger& ledger, const AckNews& /*news*/) override
+    {
+        return ledger.flow.phase == Phase::Open && ledger.board.isHeadLost();
+    }
+    bool onRecoveryStart(Ledger& ledger) override
+    {
+        return ledger.board.nextLost(ledger.smss).has_value();
+    }
+
+    /// The answer to this one segment tells what else is lost.
+    void onTimeout(Ledger& ledger) override
+    {
+        ledger.unreported = 0;
+        declare(ledger, ledger.board.head(ledger.smss));
+    }
+    void recordRepair(Scoreboard& board, Range range) override { board.recordRepaired(range); }
+
+  private:
+    static constexpr Seconds STAMP_GRAIN = 1e-6;
+
+    struct Sent {
+        Seconds at;
+        Bytes bytes;
+    };
+
+    static Bytes readReport(Ledger& ledger, const StatusReport& report)
+    {
         Scoreboard& board = ledger.board;
         Range rest{std::max(report.span.begin, board.highAck()),
                    std::min(report.span.end, board.highData())};
@@ -34,20 +80,6 @@ class ReportedLosses final : public LossDetector {
         return lost;
     }
 
-    bool callsForRecovery(Ledger& ledger, const AckNews& /*news*/) override
-    {
-        return ledger.flow.phase == Phase::Open && ledger.board.isHeadLost();
-    }
-    bool onRecoveryStart(Ledger& ledger) override
-    {
-        return ledger.board.nextLost(ledger.smss).has_value();
-    }
-
-    /// The answer to this one segment tells what else is lost.
-    void onTimeout(Ledger& ledger) override { declare(ledger, ledger.board.head(ledger.smss)); }
-    void recordRepair(Scoreboard& board, Range range) override { board.recordRepaired(range); }
-
-  private:
     static Bytes declare(Ledger& ledger, Range range)
     {
         const Bytes lost = ledger.board.declareLost(range);
@@ -55,6 +87,9 @@ class ReportedLosses final : public LossDetector {
             ledger.newlyLost.push_back(range);
         return lost;
     }
+
+    Ring<Sent> unanswered; ///< no more of them than the pipe can hold
+    Bytes unansweredBytes = 0;
 };
 
 } // namespace sattcp

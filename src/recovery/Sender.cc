@@ -30,7 +30,7 @@ Sender::Sender(const SenderSettings& settings, std::unique_ptr<CongestionControl
     detectsByTime = detector->goesByTime();
     if (needs.rateSamples)
         sampler = std::make_unique<RateSampler>();
-    if (settings.sack && (settings.dsack || settings.frto))
+    if (settings.sack && !settings.reports && (settings.dsack || settings.frto))
         undo = std::make_unique<Undo>(settings.dsack, settings.frto, settings.likeLinux);
     if (handshake.savedPath != nullptr && !needs.ownStart)
         resume = std::make_unique<CarefulResume>(settings.resume, *handshake.savedPath);

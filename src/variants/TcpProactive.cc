@@ -1,4 +1,5 @@
 #include "cc/Proactive.h"
+#include "transport/TcpSettings.h"
 #include "variants/Variant.h"
 
 namespace sattcp {
@@ -10,6 +11,8 @@ std::unique_ptr<CongestionControl> makeProactive(const Parameters& tcp)
     settings.penalty = tcp.within("proactivePenalty", ABOVE_ZERO, 1);
     settings.trendLength = tcp.intWithin("proactiveTrendLength", 1);
     settings.rttTolerance = tcp.within("proactiveRttTolerance", 0);
+    if (tcp.flag("likeLinux")) // the peer is taken to be a host like this one
+        settings.finalWindow = static_cast<double>(TcpSettings(tcp).receiver.buffer);
     return std::make_unique<Proactive>(settings);
 }
 

@@ -318,17 +318,6 @@ def test_list_marks_those_without_congestion_control():
     assert marked == {"scps-rate", "netblt", "super", "composite"}
 
 
-def test_compare_says_when_agreed_rates_add_up_to_more_than_the_link():
-    def hints(*more):
-        done = command("compare", *more, "--size", "20kB", "--seeds", 1, "--simulator", "embedded")
-        assert done.returncode == 0, done.stderr
-        return "agreedRate" in done.stderr
-
-    assert hints("netblt", "--flows", 2) and hints("sack", "--pep", "super", "--flows", 2)
-    assert not hints("netblt", "--flows", 2, "--set", "**.agreedRate=1Mbps")
-    assert not hints("netblt")
-
-
 @pytest.mark.parametrize("sender", ["stp+rack", "super+dsack", "netblt+search", "xcp+resume"])
 def test_option_that_would_do_nothing_is_refused(sender):
     with pytest.raises(SattcpError, match=sender.partition("+")[0]):

@@ -1,7 +1,9 @@
-"""Senders after a pause, after a fall in rate, and under a receive window."""
+"""Senders after a pause or a fall in rate, under a window, on a thin uplink and on Linux hosts."""
 
 import pytest
 import sattcp
+from sattcp.errors import SattcpWarning
+from sattcp.model import variants
 from support import FRAME_BITS, MSS
 
 PROBE_RTT = {"bbr": 3, "bbr3": 6}
@@ -12,6 +14,8 @@ def run(senders, scenario, **how):
 
 
 def values(table, metric):
+    if "time" not in table:
+        table = table[table["flow"].isna()]
     return table[table["metric"] == metric].groupby("variant", observed=True)["value"]
 
 
@@ -49,3 +53,57 @@ def test_cwnd_stops_at_twice_the_receive_window():
     limited = sattcp.Scenario(down="10M", rtt="100ms", window=64000, duration=10, hosts="rfc")
     most = values(run(names, limited, time_series="1s"), "cwnd").max()
     assert len(most) == len(names) and most.between(64000 - MSS, 2 * 64000).all(), most
+
+
+@pytest.mark.parametrize("hosts", ["linux", "rfc"])
+def test_reports_that_overflow_the_uplinks_queue_do_not_stall_the_repair(hosts):
+    """Slow start leaves hundreds of holes, and their report takes far more than 20 frames."""
+    thin = sattcp.Scenario(
+        down="10M",
+        up="40k",
+        rtt=0.6,
+        up_buffer=20,
+        duration=80,
+        warm_up=50,
+        hosts=hosts,
+        set={"scpsUsesVegas": "false", "agreedRate": "40Mbps"},
+    )
+    table = run(["stp", "scps"], thin)
+    used = values(table, "goodput").min() / (10e6 * 8 * MSS / FRAME_BITS)
+    assert used["stp"] > 0.8  # as with an unlimited queue
+    assert used["scps"] > 0.5  # its bursts overflow early, so it halves a window of about one path
+    assert (values(table, "timeouts").max() == 0).all()
+
+
+@pytest.mark.parametrize(
+    ("sender", "flags", "share"),
+    [
+        ("netblt", {"flows": 4}, 4e6 / 4),
+        ("scps-rate", {"flows": 4}, 4e6 / 4),
+        ("composite", {"flows": 2, "households": 2, "cap": "1M"}, 1e6 / 2),
+        ("sack", {"flows": 4, "pep": "composite"}, 4e6 / 4),
+    ],
+)
+def test_flows_divide_the_agreed_rate(sender, flags, share):
+    """A frame has 47 bytes of headers, 12 of the protocol's option and 12 of timestamps."""
+    table = run(sender, sattcp.Scenario(down="4M", rtt=0.2, duration=20, warm_up=5, **flags))
+    flows = table[table["flow"].notna() & (table["metric"] == "goodput")]["value"]
+    assert list(flows) == pytest.approx([share * (MSS - 12) / (MSS + 47 + 12)] * 4, rel=0.02)
+    assert values(table, "retransmissions").max().item() == 0
+
+
+def test_every_variant_finds_a_links_rate_though_linuxs_window_starts_small():
+    """The path holds six times the first window. Doubling takes the 2 MB in under 8 s."""
+    names = list(variants.all_variants())
+    download = sattcp.Scenario(down="5M", rtt=0.6, buffer=1000, size="2MB")
+    times = values(run(names, download), "download_time").max()
+    assert len(times) == len(names) and (times < 12).all(), times
+
+
+@pytest.mark.parametrize("sender", ["bbr+hystart", "bbr3+fack", "stp+prr", "netblt+iw10"])
+def test_option_that_a_variant_cannot_use_gets_a_word(sender):
+    name, option = sender.split("+")
+    lossy = sattcp.Scenario(size="200kB", per=0.05, hosts="rfc")
+    with pytest.warns(SattcpWarning, match=f"{option} changes nothing in {name}"):
+        times = values(run([name, sender], lossy), "download_time").max()
+    assert times[name] == times[sender]

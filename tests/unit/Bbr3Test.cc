@@ -1,4 +1,4 @@
-// The 22 test cases in the appendix of draft-ietf-ccwg-bbr, in its order.
+// The 22 test cases in the appendix of draft-ietf-ccwg-bbr, in its order; then Linux's differences.
 
 #include <gtest/gtest.h>
 
@@ -12,8 +12,9 @@ using Bbr3Mode = Bbr3::Mode;
 
 /// By default the path holds 50 segments, and has a queue without end.
 struct Bbr3Rig : PathRig {
-    explicit Bbr3Rig(double rate = 1e6, Seconds rtt = 0.05, Seconds probeRttInterval = 1000)
-        : PathRig(withUndo(), lawWith(probeRttInterval), rate, rtt),
+    explicit Bbr3Rig(double rate = 1e6, Seconds rtt = 0.05, Seconds probeRttInterval = 1000,
+                     bool likeLinux = false)
+        : PathRig(withUndo(), lawWith(probeRttInterval, likeLinux), rate, rtt),
           law(static_cast<const Bbr3&>(sender.control()))
     {
     }
@@ -25,10 +26,11 @@ struct Bbr3Rig : PathRig {
         return settings;
     }
 
-    static std::unique_ptr<Bbr3> lawWith(Seconds probeRttInterval)
+    static std::unique_ptr<Bbr3> lawWith(Seconds probeRttInterval, bool likeLinux)
     {
         Bbr3Settings settings;
         settings.probeRttInterval = probeRttInterval;
+        settings.likeLinux = likeLinux;
         return std::make_unique<Bbr3>(settings, [](int /*most*/) { return 0; });
     }
 
@@ -316,6 +318,40 @@ TEST(Bbr3, KeepsItsRateThroughAPauseInRefill)
     EXPECT_GE(rig.law.maxBandwidth(), rate);
     rig.applicationRate = NEVER;
     EXPECT_EQ(rig.nextMode(), Bbr3Mode::Down);
+}
+
+TEST(Bbr3InLinux, DrainsAtAThirdUntilTheQueueHasGone)
+{
+    Bbr3Rig rig(1e6, 0.05, 1000, true);
+    ASSERT_TRUE(rig.reach(Bbr3Mode::Drain));
+    EXPECT_NEAR(rig.pacingGain(), 1 / 2.885, 1.0 / 256);
+    const long round = rig.law.roundCount();
+    rig.rate *= 0.36;
+    EXPECT_NE(rig.nextMode(), Bbr3Mode::Drain);
+    EXPECT_GT(rig.law.roundCount(), round + 4);
+    EXPECT_NEAR(rig.flow().inFlight, rig.law.maxBandwidth() * rig.rtt, 2 * PathRig::SEGMENT);
+}
+
+TEST(Bbr3InLinux, AllowsForAtMost100MsOfBunchedAcks)
+{
+    Bbr3Rig rig(1e6, 0.05, 1000, true);
+    ASSERT_TRUE(rig.reach(Bbr3Mode::Cruise));
+    rig.ackInterval = 0.16;
+    rig.runFor(1.5);
+    ASSERT_EQ(rig.law.currentMode(), Bbr3Mode::Cruise);
+    EXPECT_GT(rig.law.extraAcked(), 0.12 * rig.rate);
+    EXPECT_NEAR(rig.flow().cwnd, (2 * rig.rtt + 0.1) * rig.law.bandwidth(), PathRig::SEGMENT);
+}
+
+TEST(Bbr3InLinux, IgnoresAMarkThatEndsTheDraftsStartup)
+{
+    for (const bool likeLinux : {false, true}) {
+        const auto law = Bbr3Rig::lawWith(1000, likeLinux);
+        Flow flow;
+        flow.smss = 1000;
+        law->onCongestion(flow, {Congestion::Cause::Ecn});
+        EXPECT_EQ(law->hasFilledPipe(), !likeLinux);
+    }
 }
 
 } // namespace

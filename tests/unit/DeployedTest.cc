@@ -76,7 +76,7 @@ TEST(PolicerModel, HoldsLinuxsBbrToTheRateOfAPolicer)
     }
 }
 
-// §3.3 to §3.5
+// RFC 9959 §3.3 to §3.5
 TEST(CarefulResume, JumpsToHalfTheSavedWindowAndRetreatsToHalfOfWhatArrived)
 {
     SavedPath saved{200000, 0.5, 0};
@@ -96,6 +96,24 @@ TEST(CarefulResume, JumpsToHalfTheSavedWindowAndRetreatsToHalfOfWhatArrived)
     rig.ack(110);
     EXPECT_EQ(rig.cwnd(), 15);
     EXPECT_EQ(rig.ssthresh(), 50);
+}
+
+// §3.3 and §4.2.1. The segments of the second round are 10 to 14, and one of them is acknowledged.
+TEST(CarefulResume, RetreatsIfTheRttFallsToUnderHalfDuringTheJump)
+{
+    for (const Seconds rtt : {0.2, 0.3}) {
+        SavedPath saved{200000, 0.5, 0};
+        SenderRig rig(SenderRig::settingsFor(true), std::make_unique<CongestionControl>(), &saved);
+        rig.write(500);
+        rig.now = 0.5;
+        rig.ack(4);
+        rig.ack(10);
+        ASSERT_EQ(rig.cwnd(), 100);
+        rig.now += rtt;
+        rig.ack(11);
+        EXPECT_EQ(rig.cwnd(), rtt < 0.25 ? (5 + 1) / 2 : 100);
+        EXPECT_EQ(saved.window == 0, rtt < 0.25);
+    }
 }
 
 } // namespace

@@ -56,6 +56,47 @@ TEST(Dsack, UndoesARecoveryOnlyIfAllItsRepairsArrivedTwice)
     EXPECT_EQ(rig.sender.state().ssthresh, MAX_WINDOW);
 }
 
+SenderRig rigAfterTimeouts(bool likeLinux, int timeouts)
+{
+    SenderSettings settings = SenderRig::settingsFor(true);
+    settings.dsack = true;
+    settings.likeLinux = likeLinux;
+    SenderRig rig(settings);
+    rig.write(10);
+    for (int count = 0; count < timeouts; ++count)
+        EXPECT_EQ(rig.expire(), Segments{0});
+    return rig;
+}
+
+bool isUndone(const SenderRig& rig)
+{
+    return rig.sender.state().ssthresh == MAX_WINDOW;
+}
+
+// RFC 3708 §3 A.1: the first ACK that gets through is that of the repair.
+TEST(Dsack, DoesNotUndoATimeoutAfterAWindowOfLostAcksExceptInLinux)
+{
+    for (const bool likeLinux : {false, true}) {
+        SenderRig rig = rigAfterTimeouts(likeLinux, 1);
+        rig.ack(10, {{0, 1}});
+        EXPECT_EQ(isUndone(rig), likeLinux);
+    }
+}
+
+// A.2 and A.3: the ACKs were only late.
+TEST(Dsack, DoesNotUndoWhatWasResentTwiceExceptInLinux)
+{
+    for (const bool likeLinux : {false, true}) {
+        for (const int timeouts : {1, 2}) {
+            SenderRig rig = rigAfterTimeouts(likeLinux, timeouts);
+            rig.ack(10);
+            for (int count = 0; count < timeouts; ++count)
+                rig.ack(10, {{0, 1}});
+            EXPECT_EQ(isUndone(rig), likeLinux || timeouts == 1);
+        }
+    }
+}
+
 // RFC 8985 §7.4.2, also at a sender that has no D-SACK of its own
 TEST(Dsack, ShowsThatATailProbeRepairedNothing)
 {

@@ -1,8 +1,10 @@
-// The options that change how the window moves: PRR, byte counting and HyStart++. And Peach.
+// The options that change how the window moves: PRR, byte counting, HyStart++ and SEARCH. And
+// Peach.
 
 #include <gtest/gtest.h>
 
-#include "SenderRig.h"
+#include "PathRig.h"
+#include "cc/LinuxReno.h"
 #include "cc/Peach.h"
 
 namespace sattcp::testing {
@@ -17,7 +19,7 @@ SenderRig rigWithPrr(bool sack)
     return rig;
 }
 
-// RFC 6937 §3.1, the first example.
+// RFC 9937 §6.2: one of 20 segments is lost.
 TEST(Prr, SendsForEveryOtherAckAndEndsWithHalfTheWindow)
 {
     for (const bool sack : {true, false}) {
@@ -37,15 +39,16 @@ TEST(Prr, SendsForEveryOtherAckAndEndsWithHalfTheWindow)
     }
 }
 
-// The second example: 15 segments are lost.
-TEST(Prr, SlowStartsAfterABurstOfLosses)
+// 15 segments are lost. RFC 6937 sent two for each of these ACKs; they are not safe in RFC 9937.
+TEST(Prr, ConservesPacketsAfterABurstOfLossesUntilAnAckAdvances)
 {
     SenderRig rig = rigWithPrr(true);
     EXPECT_EQ(rig.ack(0, {{15, 16}}), Segments{20});
     EXPECT_EQ(rig.ack(0, {{15, 17}}), Segments{21});
-    EXPECT_EQ(rig.ack(0, {{15, 18}}), (Segments{0, 1}));
-    EXPECT_EQ(rig.ack(0, {{15, 19}}), (Segments{2, 3}));
-    EXPECT_EQ(rig.ack(0, {{15, 20}}), (Segments{4, 5}));
+    EXPECT_EQ(rig.ack(0, {{15, 18}}), Segments{0});
+    EXPECT_EQ(rig.ack(0, {{15, 19}}), Segments{1});
+    EXPECT_EQ(rig.ack(0, {{15, 20}}), Segments{2});
+    EXPECT_EQ(rig.ack(1, {{15, 20}}), (Segments{3, 4}));
 }
 
 SenderRig rigCountingBytes(int limit, double ssthresh = MAX_WINDOW)
@@ -56,6 +59,38 @@ SenderRig rigCountingBytes(int limit, double ssthresh = MAX_WINDOW)
     SenderRig rig(settings);
     rig.write(100);
     return rig;
+}
+
+TEST(ByteCounting, LimitsLinuxWhichHasNoLimitOfItsOwn)
+{
+    for (const int limit : {0, 2}) {
+        SenderSettings settings = SenderRig::settingsFor(true);
+        settings.likeLinux = true;
+        settings.byteCountingLimit = limit;
+        SenderRig rig(settings, std::make_unique<LinuxReno>());
+        rig.write(100);
+        rig.ack(5);
+        EXPECT_EQ(rig.cwnd(), limit == 0 ? 15 : 12);
+    }
+}
+
+// A round trip delivers 50 segments. Three bins are 1.05 of the first RTT, which has one segment
+// more.
+TEST(Search, DrainsToAQuarterMoreThanARoundTripDelivers)
+{
+    SenderSettings settings = SenderRig::settingsFor(true, 4);
+    settings.search = true;
+    PathRig rig(settings, std::make_unique<CongestionControl>(), 1e6, 0.05);
+    double most = 0;
+    ASSERT_TRUE(rig.runUntil(
+        [&] {
+            most = std::max(most, rig.flow().cwnd);
+            return !rig.flow().inSlowStart();
+        },
+        1));
+    EXPECT_GT(most, 2 * rig.product());
+    EXPECT_NEAR(rig.flow().ssthresh, 1.25 * 1.05 * 51 * PathRig::SEGMENT, 2 * PathRig::SEGMENT);
+    EXPECT_GT(rig.goodputOver(0.2), 0.99 * rig.rate);
 }
 
 TEST(ByteCounting, AddsAtMostTheLimitInSlowStart)

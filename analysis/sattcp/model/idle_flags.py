@@ -76,11 +76,16 @@ def _of_senders(scenario: Scenario, senders: Sequence[str]) -> Iterator[str]:
     if scenario.hosts and all(map(options.hosts_of, [*senders, *rivals])):
         yield _idle("hosts", "every variant names its own")
     for sender in [*senders, *rivals]:
+        useless = options.of_no_use(sender)
+        yield from (
+            f"+{option} changes nothing in {sender}: {why}" for option, why in useless.items()
+        )
         if (options.hosts_of(sender) or scenario.usual_hosts) != "rfc":
             yield from (
                 f"+{option} changes nothing in {sender}: Linux hosts have it already; "
                 "--hosts rfc shows what it is worth"
                 for option in options.part_of_linux(sender)
+                if option not in useless
             )
 
 

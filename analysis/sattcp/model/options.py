@@ -104,6 +104,25 @@ def part_of_linux(sender: str) -> list[str]:
     return [option for option in sender.split("+")[1:] if option in _PART_OF_LINUX]
 
 
+def of_no_use(sender: str) -> dict[str, str]:
+    """The options that its variant cannot use on any host, and why."""
+    name, *added = sender.split("+")
+    variant = variants.variant(name)
+    causes: dict[str, str] = {}
+    if variant.has_own_repair:
+        causes |= dict.fromkeys(
+            ("prr", "hystart", "abc", "quick-acks"), "it has its own ACKs and repair"
+        )
+    if not variant.has_slow_start:
+        causes |= dict.fromkeys(("hystart", "abc"), "it has no slow start")
+    if variant.is_model_based:
+        causes |= dict.fromkeys(("rack", "fack"), "it always has RACK-TLP")
+        causes["prr"] = "it sets its own window in a recovery"
+    if variant.is_uncontrolled:
+        causes |= dict.fromkeys(("iw10", "thesis-start"), "it has no congestion control")
+    return {option: causes[option] for option in added if option in causes}
+
+
 def settings(text: str) -> dict[str, str]:
     """The ini entries for what `normalized` gave, for every TCP of a network."""
     name, *added = text.split("+")
