@@ -181,9 +181,11 @@ def run_series(run, name):
 def nothing_outruns_light(run):
     """Opening, the request and its answer, and closing each take a round trip."""
     rtt = run.rtt.least - (2 * run.network("terrestrialDelay") if run.scenario.pep else 0)
-    for name in ("handshake_time", "mean_rtt"):
-        if 0 < run[name] * ROUNDING < rtt:
-            yield f"{name} is {run[name]}, under {rtt}"
+    # A repair's round trip is measured by timestamps, in whole milliseconds.
+    tick = 0.001 if run.uses_timestamps and (run.losses or run["retransmissions"]) else 0
+    for name, least in (("handshake_time", rtt), ("mean_rtt", rtt - tick)):
+        if 0 < run[name] * ROUNDING < least:
+            yield f"{name} is {run[name]}, under {least}"
     least = 3 * rtt + 8 * (run.scenario.size or 0) / run.down.most
     if 0 < run["download_time"] * ROUNDING < least:
         yield f"download_time is {run['download_time']}, under {least}"
@@ -246,7 +248,8 @@ def _uplink_queue(run):
         # Grants are of the nominal rate. What the line leaves of one is asked for again.
         backlog = max(limits[0] * run.frame_bits, 8 * limits[1], 1) / (8 * HEADERS)
         wait *= 1 + math.ceil(math.log(max(backlog, 2)) / -math.log(1 - carried))
-    return Queue(*limits, rate / max(run.network("households"), 1), wait)
+    terminals = run.network("households") + bool(run.network("rivals"))  # the rivals share one
+    return Queue(*limits, rate / max(terminals, 1), wait)
 
 
 def queues_stay_within_their_buffers(run):
@@ -352,20 +355,24 @@ def longest_time(run):
     causes = run.losses + min(run.late_packets, run["retransmissions"])
     recoveries = over_hosts(len(times) for times, _ in run.by_host("fastRecovery"))
     setbacks = min(causes, recoveries) + timeouts + run.marks
-    window = max(run.window // run.tcp("mss"), 1)
-    if "vegas" in run.senders and run.tcp("maxAckSegments") > 2:
+    per_ack = run.tcp("maxAckSegments")
+    # Of each window, the segments that the receiver has left unacknowledged wait for the next.
+    window = max(run.window // run.tcp("mss") - (per_ack - 1), 1)
+    if "vegas" in run.senders and per_ack > 2:
         window = min(window, 2)  # it takes the receiver's wait for a queue, and never grows
     moved = segments + min(causes, segments)
     growing = min(math.sqrt(4 * moved * (setbacks + 1)), moved)
     # Without SACK a round repairs one loss, and a sender that never slows may lose its repairs.
+    # So does a repair by the link take a round.
     is_slow = not run.repairs_selectively or any(each.is_uncontrolled for each in run.variants)
-    repairing = setbacks + (causes if is_slow else 0)
+    repairing = setbacks + (causes if is_slow else 0) + min(run.census["resent"], run.losses)
     rounds = 4 + growing + repairing + segments / window
     # An ACK waits only in a round of fewer segments than the receiver waits for.
-    per_ack = run.tcp("maxAckSegments")
     thin = rounds if window <= per_ack else min(rounds, per_ack**2 * (setbacks + 1))
     idle = rounds * _empty_round_trip(run) + thin * run.tcp("maxAckDelay")
     idle += sum(_time_in_timeouts(run, *each) for each in timers)
+    if not (run["finished"] or run.scenario.duration):  # the timeout that gives up is not recorded
+        idle += run.tcp("rtoMax")
     # Packets queue only while a link is busy, or waits for a grant.
     frames = run.flows * (segments + 2) * (2 if timeouts else 1) + run.census["corrupted"]
     busy = frames * (run.frame_time(run.down) + LARGEST_ACK / run.up.least / run.code_rate)
