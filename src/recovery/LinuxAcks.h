@@ -20,7 +20,7 @@ class LinuxAcks {
     }
 
     Bytes window() const { return opened; }
-    void growBuffer(Bytes size) { buffer = size; }
+    void resizeBuffer(Bytes size) { buffer = size; }
 
     /// How long the ACK may wait.
     Seconds onSegment(Arrival arrival, Bytes size, Seconds now)

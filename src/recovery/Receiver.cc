@@ -80,10 +80,10 @@ void Receiver::store(Range accepted)
         inOrderEnd = accepted.end;
         return;
     }
-    outOfOrder.insert(accepted);
+    outOfOrder.insert(accepted, [this](Range added) { beyondHoles += added.size(); });
     if (accepted.begin == inOrderEnd) {
         inOrderEnd = outOfOrder.atOrAbove(inOrderEnd)->end;
-        outOfOrder.eraseBelow(inOrderEnd);
+        beyondHoles -= outOfOrder.erase({accepted.begin, inOrderEnd});
     }
 
     // RFC 2018 §4: first the block of this segment, then those reported last, as they are now.
@@ -110,7 +110,7 @@ void Receiver::consume(Bytes count)
     // RFC 9293 §3.8.6.2.2: behind a slow reader the window opens in useful steps only.
     const Bytes usefulStep = std::min(settings.buffer / 2, settings.mss);
     if (unread() == 0 || consumed + buffer() - windowEnd >= usefulStep)
-        windowEnd = consumed + buffer();
+        windowEnd = std::max(windowEnd, consumed + buffer());
 
     // Without an update now, the sender would wait for its persist timer or a delayed ACK.
     const Bytes knownToSender = advertisedEnd - inOrderEnd;

@@ -31,12 +31,12 @@ class Receiver {
     /// The application has read `count` more bytes.
     void consume(Bytes count);
 
-    /// The window follows with the next read, or gradually.
-    void growBuffer(Bytes size)
+    /// The window follows with the next read, or gradually. Its end never moves back.
+    void resizeBuffer(Bytes size)
     {
         settings.buffer = size;
         if (policy)
-            policy->growBuffer(size);
+            policy->resizeBuffer(size);
     }
 
     void demandAck() { ackIsDue = true; }
@@ -53,6 +53,7 @@ class Receiver {
     bool hasHoles() const { return !outOfOrder.empty(); }
     bool hasBlocks() const { return hasHoles() || !duplicate.empty(); }
     Bytes unread() const { return inOrderEnd - consumed; }
+    Bytes outOfOrderBytes() const { return beyondHoles; }
     Bytes window() const { return windowEnd - inOrderEnd; }
     SackBlocks sackBlocks(std::size_t limit) const;
     /// The block that holds `position`, or else the first one above it.
@@ -76,6 +77,7 @@ class Receiver {
     Offset windowEnd = buffer();
     std::optional<Offset> finAt;
     RangeSet outOfOrder;
+    Bytes beyondHoles = 0;
     SackBlocks recentBlocks; ///< newest first
     Range duplicate;         ///< for the next ACK only
 

@@ -42,6 +42,12 @@ class Sender {
 
     void write(Bytes count) { ledger.streamEnd += count; }
     void close() { closed = true; }
+    /// While a writer waits for its send buffer, Linux does not let an unused cwnd decay.
+    void noteWaitingWriter(Seconds now)
+    {
+        if (windowUse)
+            windowUse->restart(now);
+    }
 
     /// `incoming.cumulative` must not pass highestAcceptableAck().
     AckResult onAck(const IncomingAck& incoming, Seconds now);

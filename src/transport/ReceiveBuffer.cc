@@ -25,6 +25,16 @@ Bytes ReceiveBuffer::windowIn(Bytes memory, Bytes mss)
     return memory * (256 * mss / (mss + PACKET_BUFFER_OVERHEAD)) / 256;
 }
 
+// Frames that wait in a row are joined, and share the overhead of one packet buffer.
+Bytes ReceiveBuffer::window(Bytes outOfOrder) const
+{
+    constexpr Bytes MOST_FRAGMENTS = 17;
+    if (outOfOrder == 0)
+        return current;
+    const Bytes memory = outOfOrder + outOfOrder * PACKET_BUFFER_OVERHEAD / (MOST_FRAGMENTS * mss);
+    return std::max<Bytes>(current - windowIn(memory, mss), 1);
+}
+
 // A sender that pauses makes a sample too long, so the estimate falls at once and rises slowly.
 void ReceiveBuffer::onEcho(std::uint32_t echo, Seconds age)
 {

@@ -14,8 +14,10 @@ class ReceiveBuffer {
     /// The largest window that a buffer of `memory` bytes allows.
     static Bytes windowIn(Bytes memory, Bytes mss);
 
-    Bytes window() const { return current; }
-    Bytes largestWindow() const { return largest; }
+    /// What it can offer while it holds `outOfOrder` bytes beyond holes.
+    Bytes window(Bytes outOfOrder = 0) const;
+    void growToLimit() { current = largest; }
+    bool isGrowing() const { return current < largest; }
 
     /// For a full segment whose timestamp echoes one of ours, sent `age` ago.
     void onEcho(std::uint32_t echo, Seconds age);

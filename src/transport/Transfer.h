@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "host/Probe.h"
-#include "host/SendLimit.h"
+#include "transport/LimitWatch.h"
 #include "transport/Poller.h"
 #include "transport/ReceiveBuffer.h"
 #include "transport/Responder.h"
@@ -90,7 +90,7 @@ class Transfer {
                    const Segment& last, bool isActive, Time now);
     void reportGivingUp(Address peer);
     /// Last, when the host deletes the connection in the course of a run.
-    void retire() { changeLimit(SendLimit::Idle); }
+    void retire() { limits.change(SendLimit::Idle, agreement.peer, probe); }
 
     // Fast Open (RFC 7413), in TransferFastOpen.cc.
     /// First, at the end that opens. If true, the SYN waits for the request: the host calls
@@ -191,6 +191,8 @@ class Transfer {
     void answerStale(const Segment& segment, Offset begin, Time now);
     bool processAck(const Segment& segment, bool isPure, Time now);
     void processText(const Segment& segment, Range text, Time now);
+    void tuneReceiveBuffer(const Segment& segment, Time now);
+    void fitReceiveWindow();
     void auditTimeouts(const Segment& ack);
     void reportWindows();
 
@@ -200,8 +202,6 @@ class Transfer {
     void offerSendSpace();
 
     void flush(Time now);
-    SendLimit currentLimit() const;
-    void changeLimit(SendLimit next);
     void transmit(const Transmission& transmission, Time now);
     void sendDummy(Range original, Time now);
     void answerDummy(Time now);
@@ -222,7 +222,6 @@ class Transfer {
     bool hasOfferedSpace = false;
     bool isSenderCurrent = false; ///< it has been asked what to send since its last ACK
     bool echoesCongestion = false;
-    SendLimit heldBy = SendLimit::Idle;
     // Copies, since a crowd's settings have left the cache.
     const bool quickAcks = settings.quickAcks;
     const bool notifiesOfData = settings.notifiesOfData;
@@ -230,8 +229,9 @@ class Transfer {
     Time senderTimerAt = UNSET;
     Time senderRestsUntil; ///< its deadline, if it has nothing to do before that
     Offset written = 0; ///< by the application, which waits with what the send buffer cannot take
+    LimitWatch limits;
     SendBuffer sendBuffer{settings.sendBufferLimit};
-    std::unique_ptr<ReceiveBuffer> receiveBuffer; ///< while it can grow
+    std::unique_ptr<ReceiveBuffer> receiveBuffer; ///< unless the window is fixed
     Bytes sendQueueLimit = 0;
     Bytes pendingRead = 0; ///< the most bytes that a read is waiting for
     std::optional<Receiver> receiver;

@@ -151,12 +151,8 @@ void Transfer::processText(const Segment& segment, Range text, Time now)
     if (const Bytes excess = text.end - before - receiver->window(); excess > 0)
         probe.report(Signal::Discarded, std::min(excess, text.size()));
     const Range accepted = receiver->receive(text, segment.fin, now.seconds());
-    if (receiveBuffer) {
-        if (segment.hasTimestamps && segment.timestamps.echo != 0 &&
-            static_cast<double>(text.size()) >= engine->state().smss)
-            receiveBuffer->onEcho(segment.timestamps.echo, 1e-3 * ageOfEcho(segment, now));
-        receiveBuffer->onData(*receiver, now.seconds());
-    }
+    if (receiveBuffer)
+        tuneReceiveBuffer(segment, now);
     // RFC 3168 §6.1.3. The sender may be down to one segment, so neither sign waits for a second.
     const bool echoed =
         std::exchange(echoesCongestion,
@@ -167,6 +163,22 @@ void Transfer::processText(const Segment& segment, Range text, Time now)
         host.keep(accepted, accepted.begin - text.begin);
     if (receiver->contiguousEnd() > before)
         passDataOn();
+}
+
+void Transfer::tuneReceiveBuffer(const Segment& segment, Time now)
+{
+    if (receiveBuffer->isGrowing()) {
+        if (segment.hasTimestamps && segment.timestamps.echo != 0 &&
+            segment.payloadBytes >= engine->state().smss)
+            receiveBuffer->onEcho(segment.timestamps.echo, 1e-3 * ageOfEcho(segment, now));
+        receiveBuffer->onData(*receiver, now.seconds());
+    }
+    fitReceiveWindow();
+}
+
+void Transfer::fitReceiveWindow()
+{
+    receiver->resizeBuffer(receiveBuffer->window(receiver->outOfOrderBytes()));
 }
 
 void Transfer::auditTimeouts(const Segment& ack)

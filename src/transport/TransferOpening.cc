@@ -81,13 +81,11 @@ void Transfer::openReceiver(Bytes smss, Time now)
     receiving.dsack = receiving.dsack && agreement.sack;
     receiving.windowUnit = Bytes{1} << agreement.receiveScale;
     if (settings.receiveBufferLimit > 0) {
-        const ReceiveBuffer buffer(settings.receiveBufferLimit, smss, receiving.buffer,
-                                   now.seconds());
-        // A buffer that has yet to grow would leave Careful Resume nothing to jump into.
-        const bool grows = !settings.sender.resume.enabled;
-        receiving.buffer = grows ? buffer.window() : buffer.largestWindow();
-        if (grows)
-            receiveBuffer = std::make_unique<ReceiveBuffer>(buffer);
+        receiveBuffer = std::make_unique<ReceiveBuffer>(settings.receiveBufferLimit, smss,
+                                                        receiving.buffer, now.seconds());
+        if (settings.sender.resume.enabled) // or Careful Resume would have nothing to jump into
+            receiveBuffer->growToLimit();
+        receiving.buffer = receiveBuffer->window();
     }
     receiver.emplace(receiving);
 }

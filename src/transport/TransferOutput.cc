@@ -1,7 +1,5 @@
 // Segments that leave in the synchronized states, and the timers that send them.
 
-#include <utility>
-
 #include "transport/Sacks.h"
 #include "transport/Transfer.h"
 
@@ -25,43 +23,21 @@ void Transfer::flush(Time now)
 
 void Transfer::sendData(Time now)
 {
-    if (sendBuffer.end() < written)
+    if (sendBuffer.end() < written) {
+        engine->noteWaitingWriter(now.seconds());
         fillSendBuffer();
+    }
     while (const auto transmission = engine->next(now.seconds()))
         transmit(*transmission, now);
     isSenderCurrent = true;
     probe.report(Signal::FlightSize, engine->state().flightSize);
-    changeLimit(currentLimit());
+    limits.change(limits.judge(*engine, {sendBuffer.end(), written, closed}), agreement.peer,
+                  probe);
 
     const Seconds deadline = engine->nextDeadline();
     const Time due = deadline < NEVER ? std::max(Time::fromSeconds(deadline), now) : UNSET;
     senderRestsUntil = engine->restsUntilDeadline() ? due : Time();
     setSenderTimer(due);
-}
-
-// Once nothing more can be sent. As in Linux, a full cwnd comes before the other causes.
-SendLimit Transfer::currentLimit() const
-{
-    const Flow& flow = engine->state();
-    if (engine->acknowledgedData() == written)
-        return SendLimit::Idle;
-    if (flow.advertisedWindow > 0 && (flow.cwndLimited || flow.inFlight + flow.smss > flow.cwnd))
-        return SendLimit::Network;
-    if (const auto unsent = static_cast<double>(sendBuffer.end() - engine->nextOffset());
-        unsent > 0)
-        return flow.flightSize + std::min(unsent, flow.smss) > flow.advertisedWindow
-                   ? SendLimit::ReceiveWindow
-                   : SendLimit::Network;
-    if (sendBuffer.end() < written)
-        return SendLimit::SendBuffer;
-    // A stream that is complete, or is being repaired, does not wait for its application.
-    return closed || flow.phase != Phase::Open ? SendLimit::Network : SendLimit::Application;
-}
-
-void Transfer::changeLimit(SendLimit next)
-{
-    if (next != heldBy)
-        SendLimitChange{agreement.peer, std::exchange(heldBy, next), next}.report(probe);
 }
 
 // Nearly every ACK moves the deadline back. The timer stays, and is set again when it fires.

@@ -71,11 +71,9 @@ void Transfer::passDataOn()
 void Transfer::deliver(Bytes count)
 {
     const Offset begin = receiver->contiguousEnd() - receiver->unread();
-    if (receiveBuffer) {
+    if (receiveBuffer && receiveBuffer->isGrowing()) {
         receiveBuffer->onRead(*receiver, count);
-        receiver->growBuffer(receiveBuffer->window());
-        if (receiveBuffer->window() == receiveBuffer->largestWindow())
-            receiveBuffer.reset();
+        fitReceiveWindow();
     }
     receiver->consume(count);
     host.deliver({begin, begin + count});
