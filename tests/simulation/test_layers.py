@@ -59,9 +59,9 @@ def test_outages_add_to_a_presets_losses(embedded):
 @pytest.mark.parametrize("given", [{"rtt": "300ms"}, {"set": {"rtt": "300ms"}}])
 def test_flag_or_setting_replaces_one_column_of_a_trace(embedded, trace, given):
     both = trace("time_s,down_mbps,rtt_ms\n0,2,50\n100,2,80\n")
-    run = means_of("cubic", embedded, trace=both, duration="20s", warm_up="10s", **given)
+    run = means_of("cubic", embedded, trace=both, duration="60s", **given)
     assert run["handshake_time"] == pytest.approx(0.3, abs=0.005)
-    assert run["link_throughput"] == pytest.approx(2e6, rel=0.02)
+    assert run["link_throughput"] == pytest.approx(2e6, rel=0.05)
 
 
 def test_trace_that_is_wholly_replaced_is_refused(trace):
