@@ -1,5 +1,6 @@
 // One download between two network namespaces of the guest: flow LAW BYTES SECONDS
-// Prints the time from the client's SYN, the bytes that arrived, and the retransmissions.
+// Prints the time from the client's SYN, the bytes that arrived, the retransmissions, and the
+// seconds for which the receive window and the send buffer held the sender back.
 
 #include <arpa/inet.h>
 #include <fcntl.h>
@@ -78,7 +79,9 @@ int main(int /*count*/, char **arguments)
     tcp_info info{};
     socklen_t length = sizeof info;
     checked(getsockopt(connection, IPPROTO_TCP, TCP_INFO, &info, &length), "TCP_INFO");
-    std::printf("%.4f %ld %u\n", took, received, info.tcpi_total_retrans);
+    std::printf("%.4f %ld %u %.3f %.3f\n", took, received, info.tcpi_total_retrans,
+                static_cast<double>(info.tcpi_rwnd_limited) / 1e6,
+                static_cast<double>(info.tcpi_sndbuf_limited) / 1e6);
     kill(sender, SIGKILL);
     wait(nullptr);
     const linger abortAtClose{1, 0};

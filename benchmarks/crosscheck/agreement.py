@@ -10,8 +10,12 @@ from linux_cases import MAIN_LAWS
 from linux_guest import Case, Outcome
 
 GOODPUT_TOLERANCE = 0.15
-# The guest's server reaches the bottleneck in no time.
-SAME_PATH = {"*.terrestrialRate": "10Gbps"}
+_AS_GOOD_AS_INSTANT = 10e9  # for a server that reaches the bottleneck in no time
+
+
+def sender_of(case: Case) -> str:
+    """On hosts with the guest's socket buffers."""
+    return f"{case.variant}+{'linux' if case.default_buffers else 'tuned'}"
 
 
 def ours(
@@ -21,11 +25,13 @@ def ours(
     settings = {
         "*.satellite.uplink.packetErrorRate": case.up_per,
         "timestampSupport": case.timestamps,
+        "*.terrestrialRate": f"{case.server_rate or _AS_GOOD_AS_INSTANT}bps",
     }
     given = {
         **{name: getattr(case, name) for name in ("down", "up", "rtt", "buffer")},
         **{name: getattr(case, name) or None for name in ("size", "duration", "per")},
-        "settings": settings | SAME_PATH,
+        "up_buffer": "none",
+        "settings": settings,
     }
     scenario = sattcp.Scenario(**given | flags)
     table = sattcp.run(sender, scenario, seeds=seeds, simulator=simulator, jobs=1)
@@ -35,6 +41,13 @@ def ours(
 
 def goodput(outcomes: Sequence[Outcome]) -> float:
     return statistics.mean(8 * each.delivered / each.time for each in outcomes)
+
+
+def buffer_limited(case: Case, outcomes: Sequence[Outcome]) -> float:
+    """As a share of the server's busy time, which begins when the request has reached it."""
+    return statistics.mean(
+        (each.buffer_limited or 0) / (each.time - 1.5 * case.rtt) for each in outcomes
+    )
 
 
 @dataclass(frozen=True)
@@ -50,7 +63,7 @@ class Download:
     def of(
         cls, case: Case, linux: Outcome, simulator: str = "embedded", **flags: Any
     ) -> "Download":
-        means = ours(case, f"{case.variant}+linux", 8, simulator, **flags)
+        means = ours(case, sender_of(case), 8, simulator, **flags)
         return cls(case, linux, means["last_byte_time"], means["retransmissions"])
 
     @property

@@ -86,12 +86,12 @@ def of_peer(peer: peers.Peer | None, law: str | None, case: Case) -> str:
 
 def goodputs(case: Case, outcomes: Sequence[Outcome], **bare: bool) -> list[str]:
     linux = agreement.goodput(outcomes)
-    ours = agreement.ours(case, f"{case.variant}+linux", SEEDS)["goodput"]
+    ours = agreement.ours(case, agreement.sender_of(case), SEEDS)["goodput"]
     return [
         f"`{case.variant}`",
         f"{linux / 1e3:,.0f} ({len(outcomes)})",
         f"{ours / 1e3:,.0f} ({ours / linux - 1:+.0%})",
-        f"{agreement.ours(case, case.variant, SEEDS, **bare)['goodput'] / 1e3:,.0f}",  # type: ignore[arg-type]
+        f"{agreement.ours(case, f'{case.variant}+rfc', SEEDS, **bare)['goodput'] / 1e3:,.0f}",  # type: ignore[arg-type]
     ]
 
 
@@ -107,7 +107,7 @@ def show_losses(answers: Answers) -> None:
         ]
         for case in sorted(cases, key=lambda case: (-case.down, -case.per))
     )
-    show(rows, "Path", "Variant", "Linux (runs)", "`+linux`", "Bare", "ns-2", "ns-3")
+    show(rows, "Path", "Variant", "Linux (runs)", "`+tuned`", "`+rfc`", "ns-2", "ns-3")
 
 
 def show_published(answers: Answers) -> None:
@@ -117,7 +117,25 @@ def show_published(answers: Answers) -> None:
         offloaded = answers.get(replace(case, offloads=True))
         cell = f"{agreement.goodput(offloaded) / 1e3:,.0f}" if offloaded else ""
         rows.append([f"{case.per:.0%}", *goodputs(case, answers[case]), cell])
-    show(rows, "Loss", "Variant", "Linux (runs)", "`+linux`", "Bare", "Linux with offloads")
+    show(rows, "Loss", "Variant", "Linux (runs)", "`+tuned`", "`+rfc`", "Linux with offloads")
+
+
+def show_shipped(answers: Answers) -> None:
+    rows = []
+    for case in (case for case in answers if case in linux_cases.as_shipped()):
+        linux, ours = answers[case], agreement.ours(case, agreement.sender_of(case), SEEDS)
+        goodput = agreement.goodput(linux)
+        rows.append(
+            [
+                f"{case.down / 1e6:g} Mbit/s, {case.rtt * 1e3:g} ms, {case.duration:g} s",
+                f"{100 * case.per:g}%",
+                f"`{case.variant}`",
+                f"{goodput / 1e6:.1f} ({len(linux)})",
+                f"{ours['goodput'] / 1e6:.1f} ({ours['goodput'] / goodput - 1:+.0%})",
+                f"{ours['send_buffer_limited']:.0%} / {agreement.buffer_limited(case, linux):.0%}",
+            ]
+        )
+    show(rows, "Path", "Loss", "Variant", "Linux (runs)", "`+linux`", "Held by the send buffer")
 
 
 @click.command()
@@ -141,6 +159,7 @@ def main(names: tuple[str, ...], stored: bool, store: bool) -> None:
     }
     show_downloads(answers)
     show_losses(answers)
+    show_shipped(answers)
     show_published(answers)
 
 

@@ -66,9 +66,33 @@ def published() -> list[Case]:
     ]
 
 
+def _shipped(law: str, megabits: float, rtt: float, duration: float, per: float = 0) -> Case:
+    """Under loss the offloads are off, or netem would draw once for a whole burst."""
+    case = _case(law, megabits, rtt, duration=duration, per=per, server_rate=2e9)
+    return replace(case, timestamps=True, default_buffers=True, offloads=not per)
+
+
+def as_shipped() -> list[Case]:
+    """Long, fast paths, on which the default limits of the socket buffers matter."""
+    paths = ((200, 0.6, 30), (50, 0.65, 20), (100, 0.3, 8), (500, 0.14, 4))
+    return [
+        *(_shipped(law, *path) for path in paths for law in ("cubic", "bbr")),
+        *[_shipped("cubic", 200, 0.6, 15, per=2e-5)] * 3,
+        *[_shipped("bbr", 200, 0.6, 15, per=0.001)] * 6,
+        *[_shipped("bbr", 100, 0.3, 8, per=0.01)] * 6,
+        *[_shipped("cubic", 100, 0.3, 30, per=0.001)] * 24,
+    ]
+
+
+def without_server_rate() -> list[Case]:
+    """Nothing holds the server's packets back, so Linux writes past its send buffer's limit."""
+    case = replace(as_shipped()[0], server_rate=0)
+    return [case, replace(case, offloads=False)]
+
+
 def every() -> list[Case]:
     offloaded = (replace(c, offloads=True) for c in published() if c.variant == "cubic" and c.per)
-    return [*clean(), *lossy(), *published(), *offloaded]
+    return [*clean(), *lossy(), *published(), *offloaded, *as_shipped(), *without_server_rate()]
 
 
 def write(answers: Iterable[tuple[Case, Outcome]], file: Path = STORED) -> None:
@@ -84,6 +108,6 @@ def read(file: Path = STORED) -> Answers:
     answers: Answers = {}
     with file.open(newline="") as stream:
         for row in csv.DictReader(stream):
-            outcome = msgspec.convert(row, Outcome, strict=False)
+            outcome = msgspec.convert({k: v for k, v in row.items() if v}, Outcome, strict=False)
             answers.setdefault(msgspec.convert(row, Case, strict=False), []).append(outcome)
     return answers

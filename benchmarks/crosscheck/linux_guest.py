@@ -15,7 +15,7 @@ from sattcp.errors import SattcpError
 HERE = Path(__file__).resolve().parent
 VERSION = "6.12"
 _LAWS = ("bbr", "bic", "highspeed", "hybla", "scalable", "vegas", "veno", "westwood")
-_MODULES = ("veth", "sch_netem", *(f"tcp_{law}" for law in _LAWS))
+_MODULES = ("veth", "sch_netem", "sch_tbf", *(f"tcp_{law}" for law in _LAWS))
 _IN_GUEST = ("busybox", "ip", "tc", "ethtool")
 _BOOT = """#!/bin/busybox sh
 /bin/busybox --install -s /bin 2>/dev/null
@@ -43,6 +43,8 @@ class Case:
     up_per: float = 0
     timestamps: bool = False
     offloads: bool = False  # which sattcp does not model
+    default_buffers: bool = False  # or large ones
+    server_rate: float = 0  # of its interface; with 0 a packet leaves it in no time
 
     def command(self) -> str:
         variables = {
@@ -55,6 +57,8 @@ class Case:
             "UP_LOSS": 100 * self.up_per,
             "TIMESTAMPS": int(self.timestamps),
             "OFFLOADS": int(self.offloads),
+            "DEFAULT_BUFFERS": int(self.default_buffers),
+            "SERVER_RATE": round(self.server_rate),
             "SIZE": self.size or 10**12,
             "DURATION": self.duration or 3600,
         }
@@ -66,6 +70,9 @@ class Outcome:
     time: float  # from the client's SYN to the last byte
     delivered: int
     retransmissions: int
+    # The seconds that ss gives as rwnd_limited and sndbuf_limited. Not every stored row has them.
+    window_limited: float | None = None
+    buffer_limited: float | None = None
 
 
 def kernel() -> Path | None:
@@ -116,9 +123,10 @@ def _outcomes(image: Path, archive: Path, count: int) -> Iterator[Outcome]:
         command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True, errors="replace"
     ) as guest:
         for line in guest.stdout or ():
-            if found := re.search(r"RESULT (\S+) (\d+) (\d+)", line):
+            if found := re.search(r"RESULT (\S+) (\d+) (\d+) (\S+) (\S+)", line):
                 count -= 1
-                yield Outcome(float(found[1]), int(found[2]), int(found[3]))
+                time, delivered, resent, *limited = found.groups()
+                yield Outcome(float(time), int(delivered), int(resent), *map(float, limited))
             elif line.strip():
                 console.append(line.strip())
     if count:

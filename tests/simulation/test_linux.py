@@ -1,4 +1,4 @@
-"""+linux against the stored downloads of a real kernel. docs/crosscheck.md has the method."""
+"""Linux hosts against the stored downloads of a real kernel. docs/crosscheck.md has the method."""
 
 from collections import Counter
 
@@ -30,7 +30,19 @@ def test_download_on_omnetpp(omnetpp, law):
     assert download.agrees, download
 
 
-@pytest.mark.parametrize("case", [c for c in ANSWERS if c.duration and not c.offloads], ids=name)
+@pytest.mark.parametrize(
+    "case", dict.fromkeys([*linux_cases.lossy(), *linux_cases.published()]), ids=name
+)
 def test_mean_goodput_with_loss(embedded, case):
-    ours = agreement.ours(case, f"{case.variant}+linux", 30)["goodput"]
+    ours = agreement.ours(case, agreement.sender_of(case), 30)["goodput"]
     assert ours == pytest.approx(agreement.goodput(ANSWERS[case]), rel=agreement.GOODPUT_TOLERANCE)
+
+
+@pytest.mark.parametrize("case", dict.fromkeys(linux_cases.as_shipped()), ids=name)
+def test_long_fast_path_with_default_buffers(embedded, case):
+    linux = ANSWERS[case]
+    ours = agreement.ours(case, agreement.sender_of(case), seeds=2 * len(linux))
+    goodput = agreement.goodput(linux)
+    assert ours["goodput"] == pytest.approx(goodput, rel=agreement.GOODPUT_TOLERANCE)
+    held_back = agreement.buffer_limited(case, linux)
+    assert ours["send_buffer_limited"] == pytest.approx(held_back, abs=0.15)
