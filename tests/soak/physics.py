@@ -13,6 +13,7 @@ MOST_OPTIONS = 40
 REQUEST = 100
 QUANTUM = 1500  # of FQ-CoDel
 LARGEST_ACK = 8 * (HEADERS + MOST_OPTIONS)  # in bits
+TIMER_SLACK = 1 + 8 / 63  # the timer wheel of Linux fires a long timer this much late
 ROUNDING = 1 + 1e-9
 STURDIEST_MODE = 0.490 / 4.453  # of DVB-S2, over its fastest
 
@@ -336,7 +337,7 @@ def _time_in_timeouts(run, times, segments):
         # Only timestamps measure a repair's round trip, which ends the doubling (RFC 6298 §3).
         if run.uses_timestamps and segment != last and run.flows == 1:
             timeout = first
-        total += min(timeout, time - before)
+        total += min(TIMER_SLACK * timeout, time - before)
         timeout = min(2 * timeout, run.tcp("rtoMax") + 0.2)
     return total
 
@@ -372,7 +373,7 @@ def longest_time(run):
     idle = rounds * _empty_round_trip(run) + thin * run.tcp("maxAckDelay")
     idle += sum(_time_in_timeouts(run, *each) for each in timers)
     if not (run["finished"] or run.scenario.duration):  # the timeout that gives up is not recorded
-        idle += run.tcp("rtoMax")
+        idle += TIMER_SLACK * run.tcp("rtoMax")
     # Packets queue only while a link is busy, or waits for a grant.
     frames = run.flows * (segments + 2) * (2 if timeouts else 1) + run.census["corrupted"]
     busy = frames * (run.frame_time(run.down) + LARGEST_ACK / run.up.least / run.code_rate)
