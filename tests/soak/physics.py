@@ -14,6 +14,7 @@ REQUEST = 100
 QUANTUM = 1500  # of FQ-CoDel
 LARGEST_ACK = 8 * (HEADERS + MOST_OPTIONS)  # in bits
 TIMER_SLACK = 1 + 8 / 63  # the timer wheel of Linux fires a long timer this much late
+PROBE_RTT = {"bbr": 10, "bbr3": 5}  # seconds from one to the next
 ROUNDING = 1 + 1e-9
 STURDIEST_MODE = 0.490 / 4.453  # of DVB-S2, over its fastest
 
@@ -325,12 +326,16 @@ def nothing_is_resent_without_a_cause(run):
         yield f"{run['retransmissions']} retransmissions with no loss; the delays explain {allowed}"
 
 
-def _time_in_timeouts(run, times, segments):
-    """Of one host. Each doubles the last, from what RFC 6298 gives for the longest round trip."""
+def _first_timeout(run):
+    """The most that RFC 6298 gives for the longest round trip."""
     # After lost ACKs, an echoed timestamp is as old as the wait for the timer (RFC 7323 §4.3).
     sample = max(_longest_round_trip(run), run["max_rtt"] if run.losses else 0)
-    first = max(5 * sample + 0.25, 3) + 0.2  # with ADaLR's extension
-    total, timeout = 0, first
+    return max(5 * sample + 0.25, 3) + 0.2  # with ADaLR's extension
+
+
+def _time_in_timeouts(run, times, segments):
+    """Of one host. Each doubles the last."""
+    total, timeout = 0, (first := _first_timeout(run))
     for (before, last), (time, segment) in itertools.pairwise(
         [(0, None), *zip(times, segments, strict=True)]
     ):
@@ -359,21 +364,25 @@ def longest_time(run):
     per_ack = run.tcp("maxAckSegments")
     # Of each window, the segments that the receiver has left unacknowledged wait for the next.
     window = max(run.window // run.tcp("mss") - (per_ack - 1), 1)
-    if "vegas" in run.senders and per_ack > 2:
-        window = min(window, 2)  # it takes the receiver's wait for a queue, and never grows
+    if run.senders & {"vegas", "scps"} and (per_ack > 2 or run.scenario.uploads):
+        window = min(window, 2)  # Vegas takes the wait of its ACKs for a queue, and never grows
+    if any(_longest_round_trip(run) >= PROBE_RTT.get(each, math.inf) for each in run.senders):
+        window = min(window, max(4 - (per_ack - 1), 1))  # each round trip is a ProbeRTT
     moved = segments + min(causes, segments)
     growing = min(math.sqrt(4 * moved * (setbacks + 1)), moved)
     # Without SACK a round repairs one loss, and a sender that never slows may lose its repairs.
     # So does a repair by the link take a round.
     is_slow = not run.repairs_selectively or any(each.is_uncontrolled for each in run.variants)
     repairing = setbacks + (causes if is_slow else 0) + min(run.census["resent"], run.losses)
+    if run.scenario.policer:  # of a burst of repairs, it lets one bucket through
+        repairing += causes / max(8 * run.network("policerBucket") // run.frame_bits, 1)
     rounds = 4 + growing + repairing + segments / window
     # An ACK waits only in a round of fewer segments than the receiver waits for.
     thin = rounds if window <= per_ack else min(rounds, per_ack**2 * (setbacks + 1))
     idle = rounds * _empty_round_trip(run) + thin * run.tcp("maxAckDelay")
     idle += sum(_time_in_timeouts(run, *each) for each in timers)
-    if not (run["finished"] or run.scenario.duration):  # the timeout that gives up is not recorded
-        idle += TIMER_SLACK * run.tcp("rtoMax")
+    if run.losses and (run.scenario.duration or not run["finished"]):  # it may end in a wait
+        idle += TIMER_SLACK * min(_first_timeout(run) * 2 ** min(timeouts, 9), run.tcp("rtoMax"))
     # Packets queue only while a link is busy, or waits for a grant.
     frames = run.flows * (segments + 2) * (2 if timeouts else 1) + run.census["corrupted"]
     busy = frames * (run.frame_time(run.down) + LARGEST_ACK / run.up.least / run.code_rate)
