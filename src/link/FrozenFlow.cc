@@ -47,7 +47,9 @@ bool FrozenFlow::isWaiting() const
 FrozenFlow::Actions FrozenFlow::onAck(const Datagram& frame, Time now)
 {
     const Segment& ack = frame.segment;
-    highAck = std::max(highAck, unwrap(ack.acknowledgment, origin, highAck));
+    // The first segment that it kept may lie beyond a hole, which no notice must acknowledge.
+    const Offset acknowledged = unwrap(ack.acknowledgment, origin, highAck);
+    highAck = lastAck ? std::max(highAck, acknowledged) : acknowledged;
     release({INT64_MIN, highAck}, now);
     for (const Range block : readSacks(ack, origin, highAck))
         release(block, now);
