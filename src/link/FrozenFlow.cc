@@ -88,6 +88,11 @@ FrozenFlow::Actions FrozenFlow::onTick(Time now)
     Actions actions;
     if (state == State::Frozen)
         repeat(byEnd.begin()->second, actions);
+    // A polled receiver answers nothing else, and unanswered probes would crowd out the polls.
+    if (!actions.repairs.empty() && actions.repairs[0]->segment.extension == Extension::Polled) {
+        actions.repairs[0]->segment.set(Poll);
+        actions.repairs[0]->segment.setWord(1, wrap(highAck, origin));
+    }
     state = State::Frozen;
     dueAt = now + FREEZE_PROBE_GAP;
 

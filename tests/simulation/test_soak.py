@@ -108,3 +108,10 @@ def test_bound_on_the_time_notices_a_slowdown(embedded):
     room = [physics.longest_time(run) / run.seconds for run in map(transfer, range(100))]
     assert sum(each < 10 for each in room) >= 50
     assert sum(each < 100 for each in room) >= 90
+
+
+@pytest.mark.parametrize("sender", ["stp", "netblt"])
+def test_freezing_gateway_gets_an_answer_from_a_polled_receiver(embedded, sender):
+    """Else its probes take the whole of a thin link. The files alone take 35 s."""
+    link = Scenario(down="112k", up="143k", rtt="5ms", buffer=30, flows=8, size="60kB", hosts="rfc")
+    assert transfer(0, kind=lambda _: (f"{sender}+freeze", link)).seconds < 2 * 35
