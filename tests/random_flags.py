@@ -88,12 +88,14 @@ ROWS = {
     ),
     "band": Row(("ku",), "goodput", {"rain": _TROPICS}, FULL_QUEUE | SHOWER, is_common=False),
     "fade": Row(("0.1%",), "goodput", {"preset": "geo-dvb"}, FULL_QUEUE, worse=("20%", "0.01%")),
-    "buffer": Row((4, "20ms", "0.2bdp", "5bdp"), "mean_rtt", room=FULL_QUEUE | {"queue": "fifo"}),
+    "buffer": Row((2, "20ms", "0.2bdp", "5bdp"), "mean_rtt", room=FULL_QUEUE | {"queue": "fifo"}),
     "queue": Row(_AQM, "mean_rtt", room=FULL_QUEUE | {"buffer": "3bdp"}),
     "policer": Row(("400k", "700k"), "queue_drops", room=FULL_QUEUE, worse=("5M", "200k")),
     "bucket": Row(("4kB", "1MB"), "goodput", {"policer": "500k"}, FULL_QUEUE),
     "up_buffer": Row(
-        (3, "50ms", "6bdp", "none"), "upload_goodput", room=FULL_UPLINK | {"up_queue": "fifo"}
+        (3, "50ms", "6bdp", "none"),
+        "max_uplink_queueing_delay",
+        room=FULL_UPLINK | {"up_queue": "fifo"},
     ),
     "up_queue": Row(_AQM, "mean_rtt", room=FULL_UPLINK | {"up_buffer": "3bdp"}),
     "window": Row(("4kB", "6kB"), "goodput", room=FULL_QUEUE | {"pep": None}, worse=("1MB", "3kB")),

@@ -46,7 +46,7 @@ PARAMETERS = {  # that a flag sets, with the first value of its row and with ano
     "down": ("downlinkRate", "500kbps", "4Mbps"),
     "rtt": ("rtt", "120ms", "500ms"),
     "per": ("*.packetErrorRate", "0.02", "0"),
-    "buffer": ("gatewayBuffer", "4", "500"),
+    "buffer": ("gatewayBuffer", "2", "500"),
     "up_buffer": ("uplinkBuffer", "3", "-1"),
     "queue": ("queueDiscipline", '"red"', '"codel"'),
     "jitter": ("jitter", "5ms", "0s"),
