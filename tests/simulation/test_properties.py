@@ -197,12 +197,13 @@ def test_rival_that_never_starts_changes_nothing(ask, pick, each_question):
 def test_near_rival_that_never_starts_changes_nothing_but_phases(ask, pick, each_question):
     """It moves a part of the delay from the satellite to the client's own link.
 
-    So an ACK meets an outage at another moment, and these questions have none.
+    So an ACK meets an outage at another moment, and these questions have none. It moves 200 ms,
+    which is whole superframes, since uploads start at the same phase of those in every seed.
     """
     far = {"rtt": "600ms", "against": "sack:start=400h", "pep": pick.choice([None, "cubic"])}
     far |= {"grants": pick.choice([None, "volume", "rate"]), "trace": None, "every": None}
     asked, reply = answerable(ask, pick, lambda q: q.but(random_flags.FILE, far), SEEDS)
-    other = ask(near := asked.but({"against": "sack:rtt=50ms:start=400h"}), SEEDS)
+    other = ask(near := asked.but({"against": "sack:rtt=200ms:start=400h"}), SEEDS)
     assert other.runs, other.said
     assert not (clear_gain(reply, other) or clear_gain(other, reply)), str(near)
 
