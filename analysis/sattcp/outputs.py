@@ -71,9 +71,7 @@ def check(files: Iterable[Path]) -> None:
     for folder in {file.parent for file in files}:
         nearest = next(each for each in (folder, *folder.parents) if os.path.lexists(each))
         if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-            raise SattcpError(
-                f"cannot write to {folder}: {nearest} is not a writable folder"
-            )
+            raise SattcpError(f"cannot write to {folder}: {nearest} is not a writable folder")
 
 
 @contextlib.contextmanager

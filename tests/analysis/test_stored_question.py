@@ -31,8 +31,7 @@ def test_every_value_opens(results, name):
 
 
 def test_its_plan_opens_and_claims_none_of_todays_defaults(results):
-    assert [point.seeds for point in manifest.read(results / "kept").points.values()] == 4 * [
-        (0, 1)
-    ]
+    points = manifest.read(results / "kept").points
+    assert [point.seeds for point in points.values()] == 4 * [[0, 1]]
     [line] = manifest.testbed_in(results / "kept")
     assert "not recorded" in line
