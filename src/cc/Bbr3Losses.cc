@@ -81,7 +81,8 @@ void Bbr3::followLossRound(const Flow& flow, const Ack& ack)
     latestInflight = std::max(latestInflight, sample.delivered - sample.deliveredAtSend);
     if (!flow.usesSack && !settings.likeLinux && mode == Mode::Startup && hasLossInRound)
         stopStartupAtLoss(flow);
-    startsLossRound = sample.deliveredAtSend >= lossRoundAt;
+    // A sample without a rate took less than a round trip: it is the ACK of a repair's original.
+    startsLossRound = sample.rate > 0 && sample.deliveredAtSend >= lossRoundAt;
     if (!startsLossRound)
         return;
     lossRoundAt = delivered;

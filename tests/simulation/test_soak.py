@@ -115,3 +115,12 @@ def test_freezing_gateway_gets_an_answer_from_a_polled_receiver(embedded, sender
     """Else its probes take the whole of a thin link. The files alone take 35 s."""
     link = Scenario(down="112k", up="143k", rtt="5ms", buffer=30, flows=8, size="60kB", hosts="rfc")
     assert transfer(0, kind=lambda _: (f"{sender}+freeze", link)).seconds < 2 * 35
+
+
+def test_needless_repairs_do_not_stall_bbr3(embedded):
+    """Each of their ACKs looked like a round with a loss, and cut the pacing rate by 30%."""
+    link = Scenario(size="1MB", reorder=0.02, reorder_delay=0.04, set={"sackSupport": False})
+    for seed in range(10):
+        run = transfer(seed, kind=lambda _: ("bbr3", link))
+        assert not any(physics.it_takes_no_longer_than_reno_must(run))
+        assert run.seconds < 100
