@@ -173,10 +173,22 @@ def compare(
     runs = _rows(table, flows=False)
     if baseline is not None and (by not in runs or baseline not in set(runs[by])):
         raise SattcpError(f"the table has no runs whose {by} is {baseline!r}")
+    if _may_be_of_several_scenarios(table):
+        _warn(
+            "the table does not show that its variants ran one scenario, as when tables of "
+            "different ones are joined; only then are their gains fair"
+        )
     gains = stats.improvements_over(runs, {} if baseline is None else {by: baseline})
     if gains.empty:
         raise SattcpError("no run of the table has a baseline to be compared with; name one")
     return stats.summarize(gains, confidence)
+
+
+def _may_be_of_several_scenarios(table: pd.DataFrame) -> bool:
+    """pandas keeps the attrs of joined tables only if they are equal."""
+    is_of_questions = "study" in table and set(table["study"]) == {answers.DEFAULT_NAME}
+    has_only_variants = tidy.conditions(tidy.whole_runs(table)) == ["variant"]
+    return is_of_questions and has_only_variants and _TESTBED not in table.attrs
 
 
 def plot(

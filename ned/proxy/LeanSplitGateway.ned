@@ -22,7 +22,7 @@ module ProxyLeg
         tcp: <default("SatTcp")> like ITcp {
             crcMode = "declared";
             useDataNotification = true;
-            advertisedWindow = default(windowScalingSupport ? int(dropUnit(parent.bufferSize)) : 65535);
+            advertisedWindow = default(tcpRmemMax > 0B ? -1 : (windowScalingSupport ? int(dropUnit(parent.bufferSize)) : 65535));
         }
     connections:
         appIn --> tcp.appIn;

@@ -87,7 +87,7 @@ def test_finding_gives_the_cost_in_delay_and_retransmissions():
         "retransmissions": {"sack": 3, "bbr": 90},
     }
     assert finding(times, **costs).endswith(
-        "The cost of BBR beside SACK: queueing delay 250.0 ms against 10.00 ms; "
+        "What BBR costs or saves beside SACK: queueing delay 250.0 ms against 10.00 ms; "
         "retransmissions 90 against 3."
     )
     pings = {"ping_time": {"sack": 1, "bbr": 9}, "unanswered_pings": {"sack": 0, "bbr": 0.4}}
@@ -134,7 +134,7 @@ def test_long_sweep_gets_one_sentence_under_its_table_and_a_single_row_none():
     runs = tables.runs_of(pd.concat(map(at, range(1, 7))))
     assert findings.of_runs(runs, is_brief=True) == [
         "By download time, CUBIC is best at 3 of 6 points (rtt_ms=4; rtt_ms=5; rtt_ms=6), "
-        "SACK is best at 2 (rtt_ms=1; rtt_ms=2) and none is clearly best at 1 (rtt_ms=3)."
+        "SACK is best at 2 (rtt_ms=1; rtt_ms=2) and there is no clear winner at 1 (rtt_ms=3)."
     ]
     assert findings.of_runs(runs[:3], is_brief=True) == []
 
@@ -175,7 +175,7 @@ def test_points_with_different_loads_are_judged_by_what_all_have():
     table = pd.concat([rates.assign(web=0), rates.assign(web=1), pages.assign(web=1)])
     assert (
         findings.of(table.drop_duplicates())[0]
-        == "By goodput, none is clearly best at 2 of 2 points."
+        == "By goodput, there is no clear winner at 2 of 2 points."
     )
     assert findings.of(tidy_table({"sack": [None]})) == ["No run delivered anything."]
 

@@ -56,3 +56,12 @@ def test_cubic_downloads_faster_than_bbr_over_a_clean_geo_link(embedded):
     """As the real kernel's does in benchmarks/crosscheck/linux.csv, by BBR's paced start."""
     cubic, bbr = (means_of(name, embedded, preset="geo", size="10MB") for name in ("cubic", "bbr"))
     assert cubic["download_time"] < bbr["download_time"]
+
+
+def test_gateway_that_is_told_to_be_plain_linux_has_its_send_buffer(simulator):
+    flags = {"down": "100M", "duration": "14s", "warm_up": "8s"}
+    plain, tuned = (
+        means_of("cubic", simulator, **flags, pep=f"cubic{hosts}+terminal")["goodput"]
+        for hosts in ("+linux", "")
+    )
+    assert 2e6 * 8 / 0.6 < plain < 4 * 2**20 * 8 / 0.6 < tuned

@@ -1,5 +1,6 @@
 """A preset, a trace, flags, --set and a sweep: each changes only what it names."""
 
+import pandas as pd
 import pytest
 import sattcp
 from sattcp import Scenario
@@ -109,6 +110,7 @@ def test_window_binds_the_ends_and_not_the_leg_between_two_proxies(embedded):
         ("cubic", {"size": 1, "constant_grant": "5k", "grants": "free"}, "--grants is free"),
         ("cubic", {"size": 1, "preset": "draft-250-3-lossy", "per": 0}, "keeps its --up-per"),
         ("cubic", {"size": 1, "down": "1M", "set": {"downlinkRate": "2Mbps"}}, "--set counts"),
+        ("cubic+linux", {"size": 1, "set": {"hosts": '"rfc"'}}, "linux: --set counts"),
         ("cubic+rack", {"size": 1}, "Linux hosts have it already"),
         ("cubic+rfc", {"size": 1, "hosts": "tuned"}, "every variant names its own"),
     ],
@@ -116,3 +118,24 @@ def test_window_binds_the_ends_and_not_the_leg_between_two_proxies(embedded):
 def test_what_changes_nothing_gets_a_word(embedded, variant, flags, words):
     with pytest.warns(SattcpWarning, match=words):
         sattcp.run(variant, Scenario(**flags), seeds=1)
+
+
+@pytest.mark.parametrize("key", ["variant", "*.server[*].tcp.variant", "**.tcp.variant"])
+def test_setting_cannot_put_another_variant_under_a_rows_name(key):
+    with pytest.raises(SattcpError, match="replace the variants under test"):
+        sattcp.run("cubic bbr", Scenario(size=1, flows=2, set={key: '"hybla"'}))
+
+
+def test_default_in_a_sweep_is_not_called_none(embedded):
+    table = sattcp.sweep("cubic", Scenario(size=1), over={"up_buffer": ["none", None]})
+    assert list(table["up_buffer"].unique()) == ["none", "default"]
+
+
+def test_gains_across_joined_scenarios_get_a_warning(embedded):
+    cubic, same, other = (
+        sattcp.run(name, Scenario(size=size), seeds=1)
+        for name, size in (("cubic", "20kB"), ("sack", "20kB"), ("sack", "200kB"))
+    )
+    sattcp.compare(pd.concat([cubic, same]), "cubic")
+    with pytest.warns(SattcpWarning, match="one scenario"):
+        sattcp.compare(pd.concat([cubic, other]), "cubic")

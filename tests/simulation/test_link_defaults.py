@@ -91,6 +91,7 @@ def test_each_seed_draws_the_phase_of_outages(embedded):
     [
         ({}, None),
         ({"preset": "geo"}, None),
+        ({"every": "100s", "settings": {"nextRtt": "1s"}}, 4 * 100),
         ({"preset": "starlink"}, 4 * 15),
         ({"preset": "starlink", "size": "1MB"}, None),
         ({"preset": "starlink", "duration": "5s"}, 5),
@@ -119,3 +120,9 @@ def test_proxys_buffer_covers_jitter_and_the_queue(embedded):
 )
 def test_backed_off_timers_do_not_lock_onto_periodic_outages(embedded, flags):
     assert means_of("cubic", embedded, seeds=20, **flags)["finished"] == 1
+
+
+def test_interval_at_which_nothing_happens_leaves_the_run_alone():
+    with pytest.warns(sattcp.errors.SattcpWarning, match="--every changes nothing"):
+        [point] = Question.of(["cubic"], {"every": "10s"}).points
+    assert point.scenario.duration is None

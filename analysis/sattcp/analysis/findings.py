@@ -85,7 +85,7 @@ def _tally(winners: Mapping[str, str | None], name: str, *, with_places: bool) -
     parts: list[str] = []
     for winner in sorted(won, key=lambda each: (each is None, -len(won[each]))):
         places = won[winner]
-        part = f"{f'{winner} is' if winner else 'none is clearly'} best at {len(places)}"
+        part = f"{f'{winner} is best' if winner else 'there is no clear winner'} at {len(places)}"
         part += "" if parts else f" of {len(winners)} points"
         is_named = with_places and len(won) > 1 and len(places) <= _MOST_PLACES
         parts.append(f"{part} ({'; '.join(places)})" if is_named else part)

@@ -14,7 +14,8 @@ _REMEDIES = {
     "send_buffer_limited": ("send buffer", "Raise the sender's tcp_wmem, as --hosts tuned does."),
     "receive_window_limited": (
         "receive window",
-        "Raise the receiver's tcp_rmem, as --hosts tuned or a larger --window does.",
+        "Its limit is --window, or else the receiver's tcp_rmem, which --hosts tuned lifts. "
+        "Below that limit Linux opens it gradually, from 64 KB.",
     ),
 }
 Units = Mapping[str, str] | None

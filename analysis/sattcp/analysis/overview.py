@@ -113,7 +113,7 @@ class Conditions:
         return ", ".join(f"{name}={self.with_unit(name, value)}" for name, value in point)
 
 
-def _uplink_matters(run: RunValues) -> bool:
+def uplink_matters(run: RunValues) -> bool:
     """The downlink's queue then no longer tells how long a round trip takes."""
     wait, rtt = run.values.get("uplink_queueing_delay", 0), run.values.get("mean_rtt", math.inf)
     return wait > _NOTABLE_SHARE_OF_RTT * rtt
@@ -138,7 +138,7 @@ def shown_metrics(runs: Sequence[RunValues], names: Sequence[str] | None = None)
     if names is None:
         groups = by_point(runs).values()
         limits = (name for name in LIMITS if any(is_held_back(name, each) for each in groups))
-        return_path = _RETURN_PATH_METRICS if any(map(_uplink_matters, runs)) else ()
+        return_path = _RETURN_PATH_METRICS if any(map(uplink_matters, runs)) else ()
         names = [name for name in (*MAIN_METRICS, *return_path, *limits) if name in present]
     unfinished = ["finished"] if 0 in values_of("finished", runs) else []
     return list(dict.fromkeys([*(name for name in names if may_show(name, runs)), *unfinished]))

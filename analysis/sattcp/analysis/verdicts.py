@@ -9,6 +9,7 @@ from sattcp.model import intervals, metrics
 from sattcp.results.run_values import values_of
 
 _MOST_NAMES = 4
+_OF_LOADS = tuple(name for name in metrics.LEADING if name != "goodput")
 _DELAYS = ("ping_time", "queueing_delay", "mean_rtt")  # the first that both have is given
 _OTHER_COSTS = ("unanswered_pings", "retransmissions", "rival_goodput")
 _LEAST_P = 0.001
@@ -147,20 +148,27 @@ class Verdict:
             evidence = _evidence(tested, max(duel.p for duel in tested), relation, self._tests)
             lead = f"The lead of {self._called(self._best)} over {whom}"
             proof = f"{lead if len(self._duels) > 1 else 'That'} is significant {evidence}."
+            if self._best.is_exact:
+                proof += f" Nothing is random for {self._called(self._best)}, which ran once."
         return [reasons.get(nearest.outcome, ""), proof]
 
     def _costs(self, other: Entrant) -> str:
         means = {
             name: [intervals.estimate(values_of(name, e.runs)).mean for e in (self._best, other)]
-            for name in (*_DELAYS, *_OTHER_COSTS)
+            for name in (*_OF_LOADS, *_DELAYS, *_OTHER_COSTS)
         }
         known = [name for name, pair in means.items() if not any(map(math.isnan, pair))]
-        shown = [name for name in known if name in _DELAYS][:1]
+        delays = [name for name in known if name in _DELAYS]
+        if "mean_rtt" in delays and any(
+            map(overview.uplink_matters, [*self._best.runs, *other.runs])
+        ):
+            delays = [name for name in delays if name != "queueing_delay"]  # the downlink's alone
+        shown = [name for name in known if name in _OF_LOADS and name != self._name] + delays[:1]
         shown += [name for name in known if name in _OTHER_COSTS]
         parts = [
             f"{in_a_sentence(name)} {_pair(name, *means[name])}"
             for name in shown
             if name != "unanswered_pings" or any(means[name])
         ]
-        pair = f"{self._called(self._best)} beside {self._called(other)}"
-        return f"The cost of {pair}: {'; '.join(parts)}." if parts else ""
+        pair = f"{self._called(self._best)} costs or saves beside {self._called(other)}"
+        return f"What {pair}: {'; '.join(parts)}." if parts else ""

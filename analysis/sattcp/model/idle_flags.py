@@ -3,10 +3,9 @@
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from sattcp.model import flags, layers, options, presets, traffic_settings
+from sattcp.model import flags, layers, link_settings, options, presets, traffic_settings
 from sattcp.model.scenario import Scenario
 
-_AT_A_CHANGE = ("nextDownlinkRate", "nextUplinkRate", "nextRtt", "outageAtChange", "pauseAtChange")
 # A flag, and the one whose setting it refines.
 _REFINES = {
     "burst": "per",
@@ -39,6 +38,15 @@ def overruled(scenario: Scenario, names: Iterable[str], swept: Mapping[str, str]
                 yield _idle(name, f"{winner} counts")
 
 
+def overruled_options(sender: str, scenario: Scenario, swept: Mapping[str, str]) -> Iterator[str]:
+    for name in sender.split("+")[1:]:
+        own = options.OPTIONS[name].entries
+        for winner, upper in (("--set", scenario.settings), ("the sweep", swept)):
+            is_for_all = {key: text for key, text in upper.items() if "[" not in key}
+            if len(layers.overruled(is_for_all, own)) == len(own):
+                yield f"+{name} changes nothing in {sender}: {winner} counts"
+
+
 def everywhere(
     scenarios: Iterable[Scenario], senders: Sequence[str], parameters: Container[str]
 ) -> list[str]:
@@ -55,7 +63,7 @@ def _of_flags(scenario: Scenario, parameters: Container[str]) -> Iterator[str]:
         yield from (
             _idle(n, "--flows is 0") for n in ("size", "reconnects") if getattr(scenario, n)
         )
-    if scenario.every and not scenario.outage and not any(n in parameters for n in _AT_A_CHANGE):
+    if scenario.every and not link_settings.changes_every(scenario, parameters):
         yield _idle("every", "nothing happens then; add an --outage")
     if scenario.constant_grant is not None and scenario.grants == "free":
         yield _idle("constant_grant", "--grants is free")

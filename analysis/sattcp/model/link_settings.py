@@ -1,7 +1,7 @@
 """The ini entries for a scenario's link."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 TRACE_KEY = SCHEDULE + "trace"
 _TRACED_RATES = {"down_mbps": ("*.downlinkRate", "Mbps"), "up_mbps": ("*.uplinkRate", "Mbps")}
+_AT_A_CHANGE = ("nextDownlinkRate", "nextUplinkRate", "nextRtt", "outageAtChange", "pauseAtChange")
 
 # By ini key: a value, or None for none, and its unit.
 Values = dict[str, tuple[object, str]]
@@ -54,6 +55,12 @@ def of(scenario: "Scenario", trace_file: Path) -> dict[str, str]:
     if has_intervals or scenario.has_loads:
         entries["num-rngs"] = "5" if scenario.has_loads else "4"
     return entries
+
+
+def changes_every(scenario: "Scenario", parameters: Container[str]) -> bool:
+    """Whether anything happens at --every. `parameters` are those that the user sets or sweeps."""
+    happens = scenario.outage or any(name in parameters for name in _AT_A_CHANGE)
+    return bool(scenario.every and happens)
 
 
 def _of_outages(scenario: "Scenario") -> Values:

@@ -81,6 +81,9 @@ class Question:
         for point in (points[0], points[-1]):
             unswept = [name for name in fixed if name not in point.labels]
             causes += idle_flags.overruled(point.scenario, unswept, point.swept)
+        for point in points[: len(chosen)]:
+            _check_variant_stays(point.scenario)
+            causes += idle_flags.overruled_options(point.sender, point.scenario, point.swept)
         causes += idle_flags.everywhere(scenarios.values(), chosen, parameters)
         for cause in dict.fromkeys(causes):
             warnings.warn(cause, SattcpWarning, stacklevel=2)
@@ -130,6 +133,17 @@ class Question:
                 ["point", *(f"${{{k}={v}}}" for k, v in variables.items())]
             ),
         }
+
+
+def _check_variant_stays(scenario: Scenario) -> None:
+    """Else a row would bear the name of a variant that did not run."""
+    flows = traffic_settings.Layout.of(scenario).flows
+    servers = [f"Net.server[{index}].tcp.variant" for index in (flows[0], flows[-1])]
+    for key in scenario.settings:
+        if key.endswith(".variant") and len(layers.overruled({key: ""}, servers)) == len(servers):
+            raise SattcpError(
+                f"--set {key} would replace the variants under test; name them as arguments"
+            )
 
 
 def _preset_config(name: str, preset: str) -> str:

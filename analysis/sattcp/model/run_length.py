@@ -4,7 +4,7 @@ import itertools
 import operator
 from collections.abc import Container, Iterable
 
-from sattcp.model import amounts, presets, traffic_settings
+from sattcp.model import amounts, link_settings, presets, traffic_settings
 from sattcp.model.scenario import Scenario
 from sattcp.model.trace import Trace
 
@@ -23,19 +23,19 @@ def default_duration(scenarios: Iterable[Scenario], parameters: Container[str]) 
         if each.duration or each.reconnects or (each.size and not each.has_loads):
             return None
         usual = max(usual, traffic_settings.duration(each) or 0)
-        needed += [(each.warm_up or 0) + seconds for seconds in _time_for_changes(each)]
+        needed += [(each.warm_up or 0) + seconds for seconds in _time_for_changes(each, parameters)]
     if not needed or any(name in parameters for name in _LENGTHS):
         return None
     return min(max(usual, *needed), amounts.LONGEST_SECONDS)
 
 
-def _time_for_changes(scenario: Scenario) -> list[float]:
+def _time_for_changes(scenario: Scenario, parameters: Container[str]) -> list[float]:
     """For each thing that changes the link."""
     times = []
     if presets.has_changes(scenario.preset):
         interval = presets.number(scenario.preset, presets.SCHEDULE + "changeInterval", "s")
         times.append(_CHANGES * (interval or 0))
-    if scenario.every and scenario.outage != 0:
+    if scenario.every and link_settings.changes_every(scenario, parameters):
         times.append(_CHANGES * scenario.every)
     if scenario.trace:
         times += _of_trace(scenario.trace)

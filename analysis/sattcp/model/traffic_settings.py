@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 _LOAD_SECONDS = 120.0
 _ENDLESS = "2000000s"
 _SHORT_MSL = "5s"  # with many short flows, TIME-WAIT would else hold all of a host's ports
+_HOSTS_OF_LEGS = "*.*.*Leg.tcp.hosts"
 _CLIENTS = {
     "web": "WebClient",
     "video": "VideoClient",
@@ -174,7 +175,7 @@ def _of_gateway(scenario: "Scenario", layout: Layout) -> dict[str, str]:
     entries |= options.settings_at(sender, [leg], [] if splits_terminal else ["client[*]"])
     if kind := options.hosts_of(sender):
         del entries[f"*.{leg}.tcp.hosts"]
-        entries |= _of_legs(kind)
+        entries[_HOSTS_OF_LEGS] = f'"{kind}"'
     return entries
 
 
@@ -195,13 +196,9 @@ def of_tested(scenario: "Scenario", sender: str) -> dict[str, str]:
     entries |= options.settings_at(sender, senders, ["gateway.terrestrialLeg"])
     if kind := options.hosts_of(sender):
         entries |= {f"*.{host}.tcp.hosts": f'"{kind}"' for host in hosts}
-        entries |= {} if options.hosts_of(scenario.pep) else _of_legs(kind)
+        if not options.hosts_of(scenario.pep):  # a real gateway has large buffers
+            entries[_HOSTS_OF_LEGS] = '"rfc"' if kind == "rfc" else '"tuned"'
     return entries
-
-
-def _of_legs(hosts: str) -> dict[str, str]:
-    """A real gateway has large buffers."""
-    return {"*.*.*Leg.tcp.hosts": '"rfc"' if hosts == "rfc" else '"tuned"'}
 
 
 def _of_agreed_rates(scenario: "Scenario", layout: Layout, sender: str) -> dict[str, str]:

@@ -47,7 +47,7 @@ def of_link(network: Network) -> Iterator[Fact]:
         yield from fact(label, network.text(parameter))
     if (grants := network.word("returnAccess")) != "free":
         yield from fact("grants", grants)
-    if network.is_on("hasCap"):
+    if network.is_set("householdRate"):
         yield from fact("cap", network.text("householdRate"))
     for key, value, _ in network.of_channels:
         yield from fact(f"{key} =", value)
@@ -131,6 +131,11 @@ def of_buffers(network: Network) -> Iterator[Fact]:
     down = network.word("gateway.ppp[0].discipline")
     up = network.word("uplinkDiscipline") or down
     yield from fact("discipline", down if down == up else f"{down} down and {up} up")
+    if "codel" in down + up:
+        interval, target = (
+            network.text(f"gateway.ppp[0].codel{n}") for n in ("Interval", "Target")
+        )
+        yield from fact("CoDel's interval", f"{interval} and target {target}")
 
 
 def _packets(count: float) -> str:

@@ -18,6 +18,7 @@ _HOSTS = {
     "tuned": "tuned (Linux 6.12 with large socket buffers)",
     "rfc": "rfc (each variant as its paper or RFC has it)",
 }
+_SOCKET_LIMITS = {"tcp_wmem": "server[0].tcp.tcpWmemMax", "tcp_rmem": "client[0].tcp.tcpRmemMax"}
 _MOST_GROUPS = 4
 
 
@@ -88,8 +89,14 @@ def of_hosts(network: Network) -> Iterator[Fact]:
 
     ours = kinds([*tested, *uploads])
     yield from fact("", ours, _HOSTS.get(ours, ours))
-    if (theirs := kinds(rivals)) != ours:
-        yield from fact("rivals", theirs and f"on {theirs}")
+    if (theirs := kinds(rivals)) not in ("", ours):
+        yield Fact("rivals", (f"on {theirs}",), otherwise="on the same")
+    for label, parameter in _SOCKET_LIMITS.items():
+        if network.is_set(parameter):
+            yield Fact(label, (network.text(parameter) or "without limit",), otherwise="as usual")
+    if network.is_set(engine := "server[0].tcp.likeLinux"):
+        state = "on" if network.is_on(engine) else "off"
+        yield Fact("Linux's engine", (state,), otherwise="as the hosts have it")
     if network.is_set(window := "client[0].tcp.advertisedWindow"):
         size = unit_text.of(network.number(window), "B")
         yield Fact("window", (size,), otherwise="the hosts' own")
