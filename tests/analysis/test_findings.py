@@ -157,6 +157,11 @@ def test_table_says_what_held_a_flow_back_only_where_that_matters(limit, heading
     assert tables.overview(table(0.8, 0.2))[heading].tolist() == ["80"]
     assert remedy in tables.notes(table(0.8, 0.2))
     assert remedy not in tables.notes(table(0.8, 0.98))
+    waits = [
+        tidy_table({"cubic": [5]}, "uplink_queueing_delay"),
+        tidy_table({"cubic": [6]}, "mean_rtt"),
+    ]
+    assert remedy not in tables.notes(pd.concat([table(0.8, 0.2), *waits]).drop_duplicates())
     assert heading not in tables.overview(table(0.02, 0.2))
     assert remedy not in tables.notes(table(0.02, 0.2))
 

@@ -116,8 +116,12 @@ def held_back(runs: Sequence[RunValues], units: Units = None) -> str:
     """A line for each socket buffer that kept a sender from filling the link."""
 
     def describe(limit: str, group: list[RunValues]) -> str:
-        is_full = intervals.estimate(values_of("utilization", group)).mean >= _FULL
-        if is_full or not overview.is_held_back(limit, group):
+        used, wait, rtt = (
+            intervals.estimate(values_of(name, group)).mean
+            for name in ("utilization", "uplink_queueing_delay", "mean_rtt")
+        )
+        # With either direction full, a larger buffer only adds to a queue.
+        if used >= _FULL or wait > rtt / 2 or not overview.is_held_back(limit, group):
             return ""
         return f"{statistics.fmean(values_of(limit, group)):.0%} of the time"
 

@@ -80,12 +80,19 @@ def _rival(network: Network, index: int) -> str:
     return " ".join([*words, *([f"from {late}"] if late else [])])
 
 
+def _kind(network: Network, tcp: str) -> str:
+    hosts, has_engine = network.word(f"{tcp}.hosts"), network.is_on(f"{tcp}.likeLinux")
+    if hosts == "rfc":
+        return "Linux's engine with large buffers" if has_engine else hosts
+    return hosts if has_engine or not hosts else f"{hosts} without Linux's engine"
+
+
 def of_hosts(network: Network) -> Iterator[Fact]:
     tested, rivals, uploads = _pairs(network)
 
     def kinds(pairs: Iterable[int]) -> str:
         tcps = (f"{end}[{index}].tcp" for index in pairs for end in ("server", "client"))
-        return " and ".join(dict.fromkeys(network.word(f"{tcp}.hosts") for tcp in tcps))
+        return " and ".join(dict.fromkeys(_kind(network, tcp) for tcp in tcps))
 
     ours = kinds([*tested, *uploads])
     yield from fact("", ours, _HOSTS.get(ours, ours))
@@ -94,9 +101,6 @@ def of_hosts(network: Network) -> Iterator[Fact]:
     for label, parameter in _SOCKET_LIMITS.items():
         if network.is_set(parameter):
             yield Fact(label, (network.text(parameter) or "without limit",), otherwise="as usual")
-    if network.is_set(engine := "server[0].tcp.likeLinux"):
-        state = "on" if network.is_on(engine) else "off"
-        yield Fact("Linux's engine", (state,), otherwise="as the hosts have it")
     if network.is_set(window := "client[0].tcp.advertisedWindow"):
         size = unit_text.of(network.number(window), "B")
         yield Fact("window", (size,), otherwise="the hosts' own")
