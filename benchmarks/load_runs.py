@@ -11,10 +11,10 @@ from pathlib import Path
 import sattcp
 from sattcp.campaign.rounds import Campaign, LocalExecutor
 from sattcp.model import studies
+from sattcp.outputs import checksum
 from sattcp.results import store
 from sattcp.toolchain import scave
 from sattcp.toolchain.opp_run import Simulator
-from sattcp.toolchain.runs import checksum
 
 RUNS = 10_000
 

@@ -25,7 +25,7 @@ BUSY = {"window": 400_000, "buffer": 1000}  # so that the queue neither empties 
 def _recorded(module: str, statistic: str, **flags: Any) -> tuple[Numbers, Numbers]:
     """The times and values of a statistic, in one run over the preset."""
     settings = {f"*.{module}.{statistic}.statistic-recording": "true"}
-    scenario = Scenario("starlink", settings=settings, **flags)
+    scenario = Scenario(preset="starlink", settings=settings, **flags)
     with tempfile.TemporaryDirectory() as folder:
         study = Question.of(["cubic"], vars(scenario)).as_study("own", Path(folder) / "own.ini", 1)
         study.write_files()
@@ -52,7 +52,7 @@ def our_rtts(seconds: float) -> Numbers:
 
 def our_down_rates(seconds: float) -> Numbers:
     """The capacity in each second, in Mbit/s."""
-    scenario = Scenario("starlink", window=1460, duration=seconds)
+    scenario = Scenario(preset="starlink", window=1460, duration=seconds)
     series = sattcp.run("cubic", scenario, seeds=1, time_series=1, simulator="embedded")
     return np.asarray(series[series["metric"] == "link_rate"]["value"] / 1e6)
 

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import pandas as pd
 from sattcp import project
-from sattcp.analysis import stats, tables
-from sattcp.figures import plots
+from sattcp.analysis import overview, stats, tables
+from sattcp.figures import plots, style
 from sattcp.model import metrics, studies
 from sattcp.papers import published, scorecard
 from sattcp.results import bundled, study_results, tidy
@@ -28,9 +28,9 @@ def _grid(table: pd.DataFrame, metric: str, across: str, scale: float) -> pd.Dat
     down = [name for name in tidy.conditions(table) if name != across and table[name].nunique() > 1]
     rows: dict[tuple[str, ...], dict[str, str]] = {}
     for _, row in summary[summary["metric"] == metric].iterrows():
-        key = tuple(tables.condition_text(row[name]) for name in down)
+        key = tuple(overview.condition_text(row[name]) for name in down)
         labels = dict(zip(map(metrics.condition_label, down), key, strict=True))
-        rows.setdefault(key, labels)[tables.condition_text(row[across])] = tables.cell(row, scale)
+        rows.setdefault(key, labels)[overview.condition_text(row[across])] = tables.cell(row, scale)
     return pd.DataFrame(list(rows.values())).fillna("")
 
 
@@ -38,7 +38,7 @@ def _with_targets(grid: pd.DataFrame, runs: pd.DataFrame, across: str) -> pd.Dat
     """Adds the published value that holds for a whole row."""
     down = [name for name in tidy.conditions(runs) if name != across]
     targets = {
-        tuple(tables.condition_text(row[name]) for name in down): f"{row['published']:g}"
+        tuple(overview.condition_text(row[name]) for name in down): f"{row['published']:g}"
         for row in published.values(runs).to_dict("records")
     }
     keys = grid[[metrics.condition_label(name) for name in down]].itertuples(index=False, name=None)
@@ -63,7 +63,7 @@ def _table(kind: str, arguments: list[str]) -> pd.DataFrame:
     options = dict(word.split("=") for word in arguments[1:] if "=" in word)
     baseline = options.pop("baseline", None)
     for column, values in options.items():
-        table = table[table[column].map(tables.condition_text).isin(values.split(","))]
+        table = table[table[column].map(overview.condition_text).isin(values.split(","))]
     if kind == "published":
         frame = published.comparison(table, tuple(names) or None)
         numbers = frame.columns.isin(["Published", "Less its overhead", "Ours", "Difference"])
@@ -98,7 +98,7 @@ def _draw(pages: list[Path]) -> None:
         table, series = bundled.load(study.name), bundled.load_series(study.name)
         for name, figure in plots.draw_all(study, table, series):
             if name in wanted:
-                (DOCS / "figures" / f"{name}.png").write_bytes(plots.as_png(figure))
+                (DOCS / "figures" / f"{name}.png").write_bytes(style.as_png(figure))
 
 
 def _draw_tutorial() -> None:

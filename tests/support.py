@@ -11,7 +11,7 @@ import pandas as pd
 import sattcp
 from sattcp import project
 from sattcp.model.question import Question
-from sattcp.results import tidy
+from sattcp.results import items, tidy
 from sattcp.toolchain.language import patterns
 from sattcp.toolchain.runs import SCALAR_FILE, VECTOR_FILE, Run, Setup
 
@@ -88,7 +88,7 @@ class Outcome:
         return self.metrics[metric]
 
     def _items(self, file, kind, module, name):
-        raw = tidy.read_raw([self.folder / file], f'module =~ "*.{module}" AND name =~ "{name}"')
+        raw = items.read_raw([self.folder / file], f'module =~ "*.{module}" AND name =~ "{name}"')
         is_meant = patterns.matcher(f"*.{module}")
         rows = [] if raw.empty else raw[raw["type"] == kind].itertuples()
         return [row for row in rows if row.name == name and is_meant(row.module)]

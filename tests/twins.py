@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 import random_links
 import random_settings
-from sattcp.results import tidy
+from sattcp.results import items
 from sattcp.toolchain import result_files
 from sattcp.toolchain.opp_run import Simulator
 from sattcp.toolchain.runs import SCALAR_FILE, VECTOR_FILE, Run
@@ -36,7 +36,7 @@ def results(simulator, kind, seed, folder):
         for module, name, value, unit, _ in result_files.scalars(folder / SCALAR_FILE)
     }
     if (folder / VECTOR_FILE).exists():
-        raw = tidy.read_raw([folder / VECTOR_FILE], "type =~ vector")
+        raw = items.read_raw([folder / VECTOR_FILE], "type =~ vector")
         for row in raw[raw["type"] == "vector"].itertuples() if len(raw) else ():
             moment = sum(
                 time * value for time, value in zip(row.vectime, row.vecvalue, strict=True)

@@ -1,9 +1,7 @@
 """TCP over satellite links: runs simulations and analyses their results."""
 
-import sys
 from typing import TYPE_CHECKING
 
-from sattcp import moved
 from sattcp.errors import SattcpError, SattcpWarning
 
 if TYPE_CHECKING:
@@ -20,8 +18,6 @@ __all__ = [
     "summarize",
     "sweep",
 ]
-
-sys.meta_path.append(moved.Finder())
 
 
 def __getattr__(name: str) -> object:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from IPython.display import Image, Markdown, display
 
-from sattcp.analysis import tables
-from sattcp.figures import plots
+from sattcp.analysis import overview, tables
+from sattcp.figures import plots, style
 from sattcp.papers import published
 from sattcp.results import study_results
 
@@ -16,7 +16,7 @@ from sattcp.results import study_results
 class StudyView:
     results: study_results.StudyResults
 
-    def show(self, names: Sequence[str] = tables.MAIN_METRICS) -> None:
+    def show(self, names: Sequence[str] = overview.MAIN_METRICS) -> None:
         """Displays the tables, the published values beside ours, and every figure."""
         table = self.results.table
         parts = [
@@ -28,7 +28,7 @@ class StudyView:
         if not (comparison := published.comparison(table)).empty:
             parts.append(tables.as_text(comparison, "github"))
         drawn = plots.draw_all(self.results.study, table, self.results.series)
-        display(Markdown("\n\n".join(parts)), *(Image(plots.as_png(figure)) for _, figure in drawn))
+        display(Markdown("\n\n".join(parts)), *(Image(style.as_png(figure)) for _, figure in drawn))
 
 
 def open_study(name: str, folder: Path | str | None = None) -> StudyView:

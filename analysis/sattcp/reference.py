@@ -4,13 +4,11 @@ import sys
 
 import pandas as pd
 
-from sattcp import moved, project
+from sattcp import project
 from sattcp.errors import SattcpError
 from sattcp.figures import selection, specs
 from sattcp.model import studies
 from sattcp.results import bundled, folders, study_results
-
-__getattr__ = moved.names_of(bundled.__name__)
 
 
 def drawn_rows(study: studies.Study, table: pd.DataFrame, series: pd.DataFrame) -> pd.DataFrame:

@@ -2,8 +2,8 @@
 
 import pytest
 import sattcp
-from sattcp import link_comparison, project
-from sattcp.model import studies
+from sattcp import project
+from sattcp.model import flags, studies
 from support import assert_refused, command
 
 
@@ -125,7 +125,7 @@ def test_scenario_of_the_wrong_kind_is_refused(scenario):
 
 def test_setting_stays_one_line():
     with pytest.raises(ValueError, match="one line"):
-        link_comparison.parse_setting("mss=1\n[Config x]")
+        flags.parse_setting("mss=1\n[Config x]")
 
 
 def test_doctor_names_what_is_missing(bare):

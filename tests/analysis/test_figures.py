@@ -3,11 +3,10 @@ import dataclasses
 import numpy as np
 import pandas as pd
 import pytest
-from sattcp.analysis import stats
 from sattcp.errors import SattcpError
 from sattcp.figures import drawing, plots, selection, specs
 from sattcp.figures.specs import FigureSpec
-from sattcp.model import studies
+from sattcp.model import intervals, studies
 from support import tidy_table
 
 TIMES = {"sack": [10, 12, 17], "adalr-sack": [8, 9, 10]}
@@ -21,7 +20,7 @@ def test_bars_show_the_mean_and_students_interval():
     axis = drawing.draw(tidy_table(TIMES), FigureSpec("download_time")).axes[0]
     assert [bar.get_height() for bar in axis.patches] == [13, 9]
     whisker = pd.Series(axis.lines[0].get_ydata())
-    assert (whisker.min(), whisker.max()) == pytest.approx(stats.interval(TIMES["sack"]))
+    assert (whisker.min(), whisker.max()) == pytest.approx(intervals.estimate(TIMES["sack"])[1:3])
     assert axis.get_ylabel() == "Download time (s)"
 
 
@@ -29,7 +28,7 @@ def test_lines_show_the_mean_and_students_interval():
     axis = drawing.draw(sweep(), FigureSpec("download_time", x="ber", log="x")).axes[0]
     assert axis.lines[0].get_ydata().tolist() == [13, 13]
     band = axis.collections[0].get_paths()[0].vertices[:, 1]
-    assert (band.min(), band.max()) == pytest.approx(stats.interval(TIMES["sack"]))
+    assert (band.min(), band.max()) == pytest.approx(intervals.estimate(TIMES["sack"])[1:3])
 
 
 @pytest.mark.parametrize("x", ["ber", "variant"])

@@ -1,13 +1,9 @@
-"""What release 0.1 offered and wrote.
+"""What release 0.1 wrote.
 
 The files in release-0.1/ come from it. Only the paths and the host name in its runs were taken out,
 and the checksums renewed.
 """
 
-import functools
-import importlib
-import inspect
-import json
 import shutil
 from pathlib import Path
 
@@ -18,25 +14,6 @@ from sattcp.results import store
 from support import command
 
 RELEASE = Path(__file__).with_name("release-0.1")
-NAMES = json.loads((RELEASE / "names.json").read_text())
-
-
-@pytest.mark.parametrize("module", NAMES)
-def test_every_name_is_still_there_and_takes_its_arguments(module):
-    loaded = importlib.import_module(f"sattcp.{module}")
-    for name, arguments in NAMES[module].items():
-        found = functools.reduce(getattr, name.split("."), loaded)
-        if arguments and callable(found):
-            released = [each for each in arguments if each not in ("self", "cls")]
-            now = [each for each in inspect.signature(found).parameters if each in released]
-            assert now == released, name
-
-
-def test_old_and_new_name_are_one_module():
-    from sattcp import tidy
-    from sattcp.results import tidy as moved
-
-    assert tidy is moved
 
 
 @pytest.fixture

@@ -111,7 +111,7 @@ def test_checks_on_a_table_that_can_be_worked_by_hand(test, subject, baseline, e
     )
     found = study_results.StudyResults(None, table, None, "")
     check = checks.Check("id", test, "test", "download_time", subject, baseline, "", "")
-    verdict, sentence = checks.evaluate(lambda _: found, check, checks.Stated(25, 25, 1))
+    verdict, sentence = checks.outcome(lambda _: found, check, checks.Stated(25, 25, 1))[:2]
     assert verdict == expected[0]
     assert sentence.startswith("Download time") and sentence.endswith(f"{expected[1]}.")
 
@@ -231,7 +231,7 @@ def test_peak_and_mean_are_of_each_curve():
     for kind, gain in (("peak", 60), ("mean", 50)):
         metric = f"{kind}:utilization"
         check = checks.Check("id", "gain", "test", metric, "variant=adalr-sack", "own", "", "")
-        _, sentence = checks.evaluate(lambda _: found, check, checks.Stated(gain, gain, 1))
+        _, sentence = checks.outcome(lambda _: found, check, checks.Stated(gain, gain, 1))[:2]
         assert sentence.endswith(f"is {gain}.0% better.")
 
 

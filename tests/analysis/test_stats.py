@@ -5,10 +5,9 @@ import pandas as pd
 import pytest
 import sattcp
 import scipy.stats
-from sattcp import link_comparison
-from sattcp.analysis import stats, tables
+from sattcp.analysis import stats, summary_rows, tables
 from sattcp.errors import SattcpError
-from sattcp.model import fairness, tails
+from sattcp.model import fairness, intervals, tails
 from sattcp.results import tidy
 from support import tidy_table
 
@@ -22,7 +21,7 @@ def row_of(table, metric="download_time"):
 
 def test_interval_is_students():
     half = T_975_4 * math.sqrt(2.5 / 5)
-    assert stats.interval([1, 2, 3, 4, 5]) == pytest.approx((3 - half, 3 + half))
+    assert intervals.estimate([1, 2, 3, 4, 5])[1:3] == pytest.approx((3 - half, 3 + half))
     row = row_of(tidy_table({"sack": [1, 2, 3, 4, 5]}))
     assert row[["mean", "ci_low", "ci_high", "n"]].tolist() == pytest.approx(
         [3, 3 - half, 3 + half, 5]
@@ -83,9 +82,9 @@ def test_table_says_unfinished_when_no_run_has_a_time():
 
 
 def test_csv_has_an_empty_time_for_a_variant_that_never_finished():
-    rows = link_comparison.csv_rows(tidy_table({"sack": [None, None]}), timed=True).set_index(
-        "metric"
-    )
+    runs = tables.runs_of(tidy_table({"sack": [None, None]}))
+    rows = pd.DataFrame(summary_rows.of(runs, True), columns=summary_rows.columns([]))
+    rows = rows.set_index("metric")
     assert rows.loc["download_time", ["n", "unit"]].tolist() == [0, "s"]
     assert math.isnan(rows.loc["download_time", "mean"])
     assert rows.loc["finished", ["mean", "n"]].tolist() == [0, 2]

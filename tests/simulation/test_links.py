@@ -151,7 +151,7 @@ def test_bad_trace_in_an_ini_file_is_named(simulate, tmp_path, text, message):
 @pytest.mark.parametrize("link", ["10-2", "50-10", "50-0.5", "step", "250-3", "250-3-lossy"])
 def test_preset_is_the_link_of_the_drafts_study(simulator, link):
     settings = {"**.halfCloses": "true"}
-    scenario = Scenario(f"draft-{link.replace('.', '')}", size=10**7, settings=settings)
+    scenario = Scenario(preset=f"draft-{link.replace('.', '')}", size=10**7, settings=settings)
     ours = sattcp.run("cubic", scenario, seeds=1, simulator=simulator.name)
     stored = bundled.load("draft-scenarios")
     stored = stored.query("variant == 'cubic' and file_mb == 10 and seed == 0 and link == @link")

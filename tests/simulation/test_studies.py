@@ -16,15 +16,6 @@ ADDED_LATER = [
     "receive_window_limited",
     "application_limited",
 ]
-ADDED_SINCE_0_1 = [
-    "spurious_timeouts",
-    "mean_rtt",
-    "max_rtt",
-    "uplink_queue_drops",
-    "uplink_queueing_delay",
-    "max_uplink_queueing_delay",
-    "last_byte_time",
-]
 
 
 def needed_runs(simulator, name, stored):
@@ -48,10 +39,6 @@ def test_stored_results_are_complete_and_current(simulator, tmp_path, name):
     both = fresh.merge(stored, on=[name for name in fresh if name != "value"], how="left")
     both = both[both["metric"].map(tails.parts).isna()]  # those of a point may pool its seeds
     both = both[~both["metric"].isin(set(ADDED_LATER) - set(stored["metric"]))]
-    if "simulator" not in bundled.provenance(name):  # stored by release 0.1
-        both = both[
-            ~(both["metric"].isin(ADDED_SINCE_0_1) | both["metric"].str.endswith("_samples"))
-        ]
     pd.testing.assert_series_equal(both["value_x"], both["value_y"], check_names=False, rtol=1e-6)
 
 

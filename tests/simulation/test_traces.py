@@ -43,7 +43,7 @@ def test_row_beyond_the_period_is_refused(simulate, tmp_path):
 
 def test_starlink_has_the_measured_median_rtt_and_mean_rate(embedded):
     """The figures are those of the measurements in docs/traces.md."""
-    idle = sattcp.Scenario("starlink", ping=True, window=1460, duration=1500)
+    idle = sattcp.Scenario(preset="starlink", ping=True, window=1460, duration=1500)
     how = {"seeds": 1, "simulator": embedded.name, "jobs": 1}
     run = sattcp.run("cubic", idle, **how).query("flow.isna()").set_index("metric")["value"]
     assert run["ping_time_p50"] == pytest.approx(0.033, abs=0.001)

@@ -56,7 +56,7 @@ CROWDS = {  # of over 200 nodes, for which the embedded runner loads hosts ahead
     "reordered crowd": Scenario(flows=100, uploads=10, size=20_000, reorder=0.05),
     "split households": Scenario(flows=5, households=20, size=20_000, pep="cubic+terminal"),
 }
-LINKS = {preset: Scenario(preset, size=3_000_000) for preset in studies.presets()} | CROWDS
+LINKS = {preset: Scenario(preset=preset, size=3_000_000) for preset in studies.presets()} | CROWDS
 
 
 @pytest.mark.parametrize("name", LINKS)
@@ -90,7 +90,7 @@ def _modules(module):
 @pytest.mark.parametrize(
     "setup",
     [
-        Scenario("leo", flows=2, uploads=1, pep="hybla", per=0.01, burst=3).setup(
+        Scenario(preset="leo", flows=2, uploads=1, pep="hybla", per=0.01, burst=3).setup(
             options.settings("sack+arq+fec")
         ),
         Scenario(web=1, video=1, short_flows=1, ping=True, cap=1e6, pep="bbr+terminal").setup(),

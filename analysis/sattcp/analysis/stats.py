@@ -1,6 +1,6 @@
 """Means and Student-t intervals over the seeds of a tidy table."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
@@ -10,13 +10,6 @@ from sattcp.model import intervals, metrics, tails, variants
 from sattcp.results import tidy
 
 CONFIDENCE = intervals.CONFIDENCE
-
-
-def interval(values: Iterable[float], confidence: float = CONFIDENCE) -> tuple[float, float]:
-    """The interval of the mean. Fewer than two values have none, which is a pair of NaNs."""
-    intervals.check_confidence(confidence)
-    _, low, high, _ = intervals.estimate([float(value) for value in values], confidence)
-    return low, high
 
 
 def _point_columns(table: pd.DataFrame) -> list[str]:
@@ -143,12 +136,3 @@ def improvements_over(table: pd.DataFrame, baseline: Mapping[str, Any]) -> pd.Da
     [(column, base)] = baseline.items()
     others = [name for name in table[column].unique() if name != base]
     return paired_improvements(table, dict.fromkeys(others, base), column)
-
-
-def unfinished(table: pd.DataFrame) -> pd.DataFrame:
-    """The points at which runs did not finish, with the counts `unfinished` and `runs`."""
-    runs = tidy.whole_runs(table) if "flow" in table else table
-    flags = runs[runs["metric"] == "finished"]
-    groups = flags.groupby(_point_columns(flags), dropna=False, sort=False)["value"]
-    counts = groups.agg(unfinished=lambda done: int((done == 0).sum()), runs="count").reset_index()
-    return counts[counts["unfinished"] > 0]

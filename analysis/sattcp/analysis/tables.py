@@ -8,12 +8,9 @@ import pandas as pd
 from sattcp.analysis import notes as sentences
 from sattcp.analysis import overview as plain
 from sattcp.analysis import summary_rows
-from sattcp.analysis.overview import MAIN_METRICS, condition_text, number
 from sattcp.model.intervals import Estimate
 from sattcp.results import tidy
 from sattcp.results.run_values import RunValues
-
-__all__ = ["MAIN_METRICS", "condition_text", "number"]
 
 
 def runs_of(table: pd.DataFrame) -> list[RunValues]:
@@ -66,10 +63,6 @@ def write_csv(frame: pd.DataFrame, file: Path) -> None:
 
 def unfinished_note(table: pd.DataFrame) -> str:
     return sentences.unfinished(runs_of(table), tidy.units(table))
-
-
-def discarded_note(table: pd.DataFrame) -> str:
-    return sentences.discarded(runs_of(table))
 
 
 def notes(table: pd.DataFrame, names: Sequence[str] | None = None) -> str:

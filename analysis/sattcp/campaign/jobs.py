@@ -20,6 +20,7 @@ import msgspec
 from sattcp import project
 from sattcp.errors import RunInterruptedError, SattcpError
 from sattcp.model import studies
+from sattcp.outputs import checksum
 from sattcp.results import store
 from sattcp.toolchain import installation, listing
 from sattcp.toolchain.language import ini as language
@@ -28,7 +29,6 @@ from sattcp.toolchain.runs import (
     AnySimulator,
     Run,
     Setup,
-    checksum,
     models_digest,
     text_digest,
 )

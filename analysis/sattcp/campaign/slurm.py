@@ -90,11 +90,6 @@ def _queued_tasks(results: Path) -> list[_Task]:
     return queued
 
 
-def queued_jobs(results: Path) -> list[Job]:
-    """The runs of this folder's tasks that Slurm still has, pending or running."""
-    return [job for task in _queued_tasks(results) for job in task.jobs]
-
-
 @dataclass(frozen=True)
 class SlurmExecutor:
     simulator: AnySimulator

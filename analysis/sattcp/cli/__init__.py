@@ -1,5 +1,5 @@
 """The sattcp command, which only parses and prints."""
 
-from sattcp import moved
+from sattcp.cli.commands import main
 
-__getattr__ = moved.names_of("sattcp.cli.commands")
+__all__ = ["main"]

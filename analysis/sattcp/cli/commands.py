@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from sattcp import project
-from sattcp.cli import campaigns, comparison, evaluation
+from sattcp.cli import campaigns, comparison, evaluation, traces
 from sattcp.cli.options import law_option
 from sattcp.errors import SattcpError, SattcpWarning
 from sattcp.model import options, own_models, studies, variants
@@ -62,7 +62,7 @@ for _command in (campaigns.run, campaigns.status, campaigns.plot, campaigns.repo
     sattcp.add_command(_command)
 sattcp.add_command(comparison.compare)
 sattcp.add_command(evaluation.evaluate)
-sattcp.add_command(comparison.trace_command)
+sattcp.add_command(traces.trace_command)
 
 
 @sattcp.command()

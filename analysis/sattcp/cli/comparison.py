@@ -10,7 +10,6 @@ from sattcp.analysis import notes
 from sattcp.campaign import answers
 from sattcp.campaign.effort import Effort
 from sattcp.cli import options, printing, types
-from sattcp.cli.traces import trace_command
 from sattcp.errors import SattcpError
 from sattcp.model import flags, studies, sweeps
 from sattcp.model.own_models import OwnModels
@@ -20,7 +19,6 @@ from sattcp.toolchain import installation
 if TYPE_CHECKING:
     from sattcp.results.study_results import StudyResults
 
-__all__ = ["compare", "trace_command"]
 
 _FOLDER = click.Path(file_okay=False, resolve_path=True, path_type=Path)
 _NEW_FILE = click.Path(dir_okay=False, resolve_path=True, path_type=Path)

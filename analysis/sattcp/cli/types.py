@@ -31,21 +31,14 @@ def _of(amount: Amount) -> Parsed:
     return Parsed(amount.name, amount.parse, amount.limits)
 
 
-RATE = _of(amounts.RATE)
-RTT = _of(amounts.RTT)
-DURATION = _of(amounts.DURATION)
 SAMPLE_INTERVAL = _of(amounts.SAMPLE_INTERVAL)
-FILE_SIZE = _of(amounts.FILE_SIZE)
-WINDOW = _of(amounts.WINDOW)
-PROBABILITY = _of(amounts.PROBABILITY)
 PRECISION = _of(amounts.PRECISION)
 TASK_TIME = _of(amounts.TASK_TIME)
 MEMORY = _of(amounts.MEMORY)
 SETTING = _of(flags.SETTING)
-BURST = _of(amounts.BURST)
-BUFFER, FLOWS, SEEDS, JOBS = (
+SEEDS, JOBS = (
     click.IntRange(*map(int, each.limits or ()))  # type: ignore[arg-type]
-    for each in (amounts.BUFFER, amounts.FLOWS, amounts.SEEDS, amounts.JOBS)
+    for each in (amounts.SEEDS, amounts.JOBS)
 )
 
 simulator_option = click.option(

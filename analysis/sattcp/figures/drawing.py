@@ -19,13 +19,10 @@ from sattcp.errors import SattcpError, SattcpWarning
 from sattcp.figures import layout, marks, scales, selection, style
 from sattcp.figures.layout import Grid
 from sattcp.figures.specs import FigureSpec
-from sattcp.figures.style import STYLE
 from sattcp.figures.wording import Wording
 from sattcp.model import intervals
 from sattcp.papers import published
 from sattcp.results import tidy
-
-__all__ = ["STYLE", "draw"]
 
 _PANEL_INCHES = 2.0
 _LINE_INCHES = 0.17

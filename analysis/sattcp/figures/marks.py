@@ -8,12 +8,10 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
 
-from sattcp.analysis import tables
+from sattcp.analysis import overview
 from sattcp.figures.specs import FigureSpec
 from sattcp.figures.style import PUBLISHED_MARK, look_of
 from sattcp.model import intervals, metrics
-
-__all__ = ["PUBLISHED_MARK", "look_of"]
 
 GUIDE = "guide"  # marks a line that shows no value, and so has no say in a scale
 _MOST_BANDS = 6  # more would hide one another
@@ -102,7 +100,7 @@ def draw_cells(
     """A heat map, whose `x` and `y` are ordered categories. The panel is so many `inches` wide."""
     grid = rows.groupby([str(spec.y), spec.x], observed=False)["value"].mean().unstack()
     has_room = inches / grid.shape[1] >= _CELL_INCHES and grid.shape[0] <= 12
-    texts = grid.map(lambda value: tables.number(value, 10 * value)) if has_room else None
+    texts = grid.map(lambda value: overview.number(value, 10 * value)) if has_room else None
     sns.heatmap(
         grid,
         norm=norm,

@@ -11,13 +11,9 @@ from matplotlib.figure import Figure
 from sattcp import outputs
 from sattcp.analysis import stats, tables
 from sattcp.figures import defaults, drawing, selection, specs
-from sattcp.figures.style import as_png
 from sattcp.figures.wording import Wording
 from sattcp.model.studies import Study
-from sattcp.results import study_results
 from sattcp.results.study_results import StudyResults
-
-__all__ = ["as_png"]
 
 FORMATS = ("png", "pdf")
 _SUMMARY = "summary.csv"
@@ -77,10 +73,3 @@ def write_to(results: StudyResults, target: Path, *, is_in_results: bool = False
         for suffix in FORMATS:
             save(figure, target / f"{name}.{suffix}")
     return len(listed)
-
-
-def write(study: Study, folder: Path) -> tuple[pd.DataFrame, Path]:
-    """Saves a study's figures and summary beside its results. Returns its table and the place."""
-    results = study_results.of_folder(study, folder)
-    write_to(results, target := folder / results.study.name / "plots", is_in_results=True)
-    return results.table, target

@@ -7,7 +7,7 @@ from typing import Literal
 from matplotlib.axes import Axes
 from matplotlib.ticker import FixedLocator, LogLocator, MaxNLocator, NullLocator
 
-from sattcp.analysis import tables
+from sattcp.analysis import overview
 
 Direction = Literal["x", "y"]
 _INCHES_PER_TICK = {"x": 0.5, "y": 0.25}
@@ -17,7 +17,7 @@ def _tick_text(value: float, _: int) -> str:
     return (
         f"{value:,.0f}"
         if 1000 <= abs(value) < 1e7
-        else tables.condition_text(float(f"{value:.6g}"))
+        else overview.condition_text(float(f"{value:.6g}"))
     )
 
 

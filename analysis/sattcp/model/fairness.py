@@ -2,10 +2,6 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 RATES = ("goodput", "shared_goodput")
 
@@ -31,18 +27,3 @@ def indices(rates: Mapping[str, Sequence[float]]) -> dict[str, float]:
         if len(values) > 1 and any(values)
         for index in (jain_index, min_max_ratio)
     }
-
-
-def indices_by_run(scalars: "pd.DataFrame") -> "pd.DataFrame":
-    """The same as rows, from those with `runID`, `flow`, `metric` and `value`."""
-    import pandas as pd
-
-    rates = scalars[scalars["flow"].notna() & scalars["metric"].isin(RATES)]
-    rows = [
-        (run, name, value, "ratio")
-        for run, own in rates.groupby("runID")
-        for name, value in indices(
-            {n: own.loc[own["metric"] == n, "value"].tolist() for n in RATES}
-        ).items()
-    ]
-    return pd.DataFrame(rows, columns=["runID", "metric", "value", "unit"]).astype({"value": float})

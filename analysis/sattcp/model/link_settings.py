@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Container, Mapping
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sattcp.model import presets
@@ -29,7 +28,7 @@ def ini_string(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
-def of(scenario: "Scenario", trace_file: Path) -> dict[str, str]:
+def of(scenario: "Scenario") -> dict[str, str]:
     values: Values = {
         "*.downlinkRate": (scenario.down, "bps"),
         "*.uplinkRate": (scenario.up, "bps"),
@@ -48,7 +47,7 @@ def of(scenario: "Scenario", trace_file: Path) -> dict[str, str]:
     if scenario.hosts:
         entries["*.hosts"] = ini_string(scenario.hosts)
     if scenario.trace:
-        entries[TRACE_KEY] = ini_string(str(trace_file))
+        entries[TRACE_KEY] = ini_string("trace.csv")  # a question puts its own name here
     has_intervals = bool(_of_outages(scenario))
     if has_intervals:  # as the [Config changing] has it
         entries[SCHEDULE + "rng-0"] = "3"

@@ -4,10 +4,8 @@ import copy
 import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from sattcp import outputs
 from sattcp.errors import SattcpError, unknown
 from sattcp.model import (
     access_settings,
@@ -19,14 +17,10 @@ from sattcp.model import (
     trace_layer,
     traffic_settings,
 )
-from sattcp.model.flags import parse_setting
 from sattcp.model.neighbours import Rival
 from sattcp.model.trace import Trace
 from sattcp.toolchain.runs import Setup
 
-__all__ = ["TRACE_FILE", "Scenario", "parse_setting"]
-
-TRACE_FILE = "trace.csv"
 _MOST_HOSTS = 2000
 _NEEDS = {
     "page_size": "web",
@@ -96,9 +90,8 @@ class Scenario:
     hosts: str | None
     up_queue: str | None
 
-    def __init__(self, *positional: Any, **given: Any) -> None:
+    def __init__(self, **given: Any) -> None:
         names = [each.name for each in dataclasses.fields(self)]
-        given = dict(zip(names, positional, strict=False)) | given
         if "set" in given:
             given["settings"] = given.pop("set")
         for name in given.keys() - names:
@@ -161,14 +154,9 @@ class Scenario:
         if (pairs := traffic_settings.Layout.of(self).pairs) > _MOST_HOSTS:
             raise SattcpError(f"these loads need {pairs:,} clients; the limit is {_MOST_HOSTS:,}")
 
-    def write_trace(self, folder: Path) -> None:
-        if self.trace:
-            outputs.write_text(folder / TRACE_FILE, self.trace.as_csv())
-
-    def flag_entries(self, folder: Path | None = None) -> dict[str, str]:
-        """The ini entries of its flags. `folder` is that of write_trace()."""
-        link = link_settings.of(self, (folder or Path()) / TRACE_FILE)
-        return traffic_settings.of(self) | link | access_settings.of(self)
+    def flag_entries(self) -> dict[str, str]:
+        """The ini entries of its flags."""
+        return traffic_settings.of(self) | link_settings.of(self) | access_settings.of(self)
 
     def entries_of_flag(self, name: str) -> dict[str, str]:
         """Those that it would not have without this flag."""
@@ -180,11 +168,10 @@ class Scenario:
     def setup(
         self,
         options: Mapping[str, str] | None = None,
-        folder: Path | None = None,
         swept: Mapping[str, str] | None = None,
     ) -> Setup:
         """The preset, then the flags, a variant's `options`, the settings, and what is `swept`."""
-        entries = self.flag_entries(folder)
+        entries = self.flag_entries()
         for layer in (options, self.settings, swept):
             entries = layers.over(layer or {}, entries)
         entries |= layers.resets(entries, presets.entries(self.preset))

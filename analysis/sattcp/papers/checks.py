@@ -7,14 +7,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sattcp.analysis import tables
 from sattcp.model import intervals, metrics, variants
 from sattcp.model.intervals import Estimate
 from sattcp.papers import published, samples, sentences, verdicts
-from sattcp.papers.samples import Filter, Sample, Source
+from sattcp.papers.samples import Sample, Source
 from sattcp.papers.verdicts import Verdict
 
-__all__ = ["Filter", "Source"]
 _STATED = "stated:"  # before a limit that is the paper's
 
 
@@ -59,16 +57,6 @@ class Outcome(NamedTuple):
     trend: float = math.nan  # its least change in percent, in the claimed direction
     lead: float = math.nan  # of an ordering, its least in percent
     distance: float = math.nan  # from the paper's figure
-
-
-def span(values: list[float], unit: str = "") -> str:
-    ends = dict.fromkeys(tables.number(end) for end in (min(values), max(values)))
-    return " to ".join(ends) + unit
-
-
-def evaluate(source: Source, check: Check, stated: Stated) -> tuple[Verdict, str]:
-    """The verdict, and the numbers of ours that it rests on."""
-    return outcome(source, check, stated)[:2]
 
 
 def outcome(source: Source, check: Check, stated: Stated) -> Outcome:

@@ -6,7 +6,7 @@ import math
 import pandas as pd
 
 from sattcp import project
-from sattcp.analysis import stats, tables
+from sattcp.analysis import overview, stats, tables
 from sattcp.model import metrics
 from sattcp.results import tidy
 
@@ -103,15 +103,15 @@ def comparison(table: pd.DataFrame, names: tuple[str, ...] | None = None) -> pd.
                 metric.scale * row["mean"],
             )
             point = {
-                metrics.condition_label(column): tables.condition_text(row[column])
+                metrics.condition_label(column): overview.condition_text(row[column])
                 for column in tidy.conditions(table)
                 if pd.notna(row[column])
             }
             share = round(ours / theirs - 1, 3) + 0.0  # no "-0.0%"
-            difference = f"{tables.number(ours - theirs, theirs)} ({share:+.1%})"
-            numbers = {"Published": tables.number(metric.scale * row["published"])}
+            difference = f"{overview.number(ours - theirs, theirs)} ({share:+.1%})"
+            numbers = {"Published": overview.number(metric.scale * row["published"])}
             if matched["overhead"].any():
-                numbers["Less its overhead"] = tables.number(theirs) if row["overhead"] else ""
+                numbers["Less its overhead"] = overview.number(theirs) if row["overhead"] else ""
             numbers["Ours"] = tables.cell(row, metric.scale)
             rows.append({"Metric": metric.heading, **point, **numbers, "Difference": difference})
     return pd.DataFrame(rows).fillna("")

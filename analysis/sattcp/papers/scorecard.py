@@ -8,8 +8,9 @@ import pandas as pd
 from sattcp.errors import SattcpError
 from sattcp.model.intervals import Estimate
 from sattcp.papers import checks, claims, controls, published, samples, sentences, verdicts
-from sattcp.papers.checks import Outcome, Source
+from sattcp.papers.checks import Outcome
 from sattcp.papers.claims import Row
+from sattcp.papers.samples import Source
 from sattcp.papers.verdicts import Verdict
 
 COLUMNS = ["id", "paper", "where", "study", "statement", "published", "ours", "verdict", "note"]

@@ -11,7 +11,7 @@ import pandas as pd
 
 from sattcp import outputs
 from sattcp.analysis import findings, gains, stats, tables
-from sattcp.figures import plots
+from sattcp.figures import plots, style
 from sattcp.papers import published
 from sattcp.report import latex
 from sattcp.results import tidy
@@ -50,7 +50,7 @@ def of(results: StudyResults) -> Section:
         len(runs),
         findings.of(table),
         [
-            (c, base64.b64encode(plots.as_png(figure)).decode())
+            (c, base64.b64encode(style.as_png(figure)).decode())
             for _, c, figure in plots.of(results)
         ],
         [

@@ -4,11 +4,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from sattcp import project
+from sattcp import outputs, project
 from sattcp.errors import SattcpError
 from sattcp.model import studies
 from sattcp.results import manifest, store, tidy
-from sattcp.toolchain import runs
 
 
 def load(study: str, results: Path | str = project.RESULTS) -> pd.DataFrame:
@@ -66,7 +65,7 @@ def sound_files(folder: Path, suffix: str) -> list[Path]:
     """The result files of finished runs. Raises if one is damaged, or if builds are mixed."""
     if not _is_campaigns(folder):
         visible = (file for file in sorted(folder.glob(f"*{suffix}")) if file.name[0] != ".")
-        return list({runs.checksum(file): file for file in visible}.values())  # less any copies
+        return list({outputs.checksum(file): file for file in visible}.values())  # less any copies
     files, builds = [], set()
     for file, record in store.records(folder).items():
         if record is None or not store.is_intact(file, record):
@@ -79,10 +78,6 @@ def sound_files(folder: Path, suffix: str) -> list[Path]:
     if len(builds) > 1:
         raise SattcpError(f"{folder} mixes {len(builds)} builds; `sattcp run` brings it up to date")
     return files
-
-
-def failed_runs(folder: Path) -> int:
-    return sum(1 for record in _records(folder) if record.failure)
 
 
 def origin(folder: Path) -> dict[str, str]:

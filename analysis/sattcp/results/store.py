@@ -17,8 +17,8 @@ from typing import TypeVar
 import msgspec
 
 from sattcp.errors import SattcpError
+from sattcp.outputs import checksum
 from sattcp.toolchain import result_files
-from sattcp.toolchain.runs import checksum
 
 STORE_FORMAT = 2
 RESULT_SUFFIXES = (".sca", ".vec", ".vci")

@@ -14,9 +14,6 @@ import pandas as pd
 from sattcp.errors import SattcpError
 from sattcp.model import loads, tails
 from sattcp.results import items, points
-from sattcp.results.items import RESULT_FORMAT, read_raw
-
-__all__ = ["RESULT_FORMAT", "read_raw"]
 
 _TRAILING = ["seed", "flow", "time", "metric", "value", "unit", "sample_weight"]
 _PIECE = 500

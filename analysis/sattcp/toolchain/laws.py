@@ -12,7 +12,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from sattcp import project
+from sattcp import outputs, project
 from sattcp.errors import SattcpError
 from sattcp.toolchain import apart, runs
 from sattcp.toolchain.language import ned
@@ -67,7 +67,7 @@ def build(files: Sequence[Path], base: str = "") -> tuple[Path, LawSources]:
     checksums: dict[str, str] = {}
     for file in dict.fromkeys(files):
         library, read = _library(file)
-        checksums |= {str(each): runs.checksum(each) for each in read}
+        checksums |= {str(each): outputs.checksum(each) for each in read}
         for law in _laws_in(file, library):
             _check(file, law, names, parameters)
             path = json.dumps(str(law.library), ensure_ascii=False)
@@ -150,7 +150,7 @@ def _library(file: Path) -> tuple[Path, list[Path]]:
         raise SattcpError(f"{file} is too large for a law: the limit is 1 MB")
     ours = [*sorted((project.SOURCE / "cc").glob("*.cc")), project.SOURCE / "host/Parameters.cc"]
     headers = sorted(project.SOURCE.glob("[chw]*/*.h"))
-    our_digest = runs.text_digest(map(runs.checksum, [*ours, *headers]))[:16]
+    our_digest = runs.text_digest(map(outputs.checksum, [*ours, *headers]))[:16]
     source = ["-x", "c++", str(file)]
     with _scratch() as scratch:
         rule = Path(scratch, "rule")

@@ -11,8 +11,6 @@ from typing import Protocol
 from sattcp import project
 from sattcp.outputs import checksum
 
-__all__ = ["checksum"]
-
 EMBEDDED, OMNETPP = "embedded", "omnetpp"
 SCALAR_FILE = "run.sca"
 VECTOR_FILE = "run.vec"

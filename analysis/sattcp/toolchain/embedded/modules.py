@@ -14,12 +14,6 @@ from sattcp.toolchain.language.ned import Assignment, Body, Declaration, NedType
 from sattcp.toolchain.language.values import Quantity, Random, Value
 
 
-class Drawn(NamedTuple):
-    """A random value that is drawn once, as the network is built."""
-
-    random: Random
-
-
 class _Source(NamedTuple):
     assignment: Assignment
     scope: "Scope"
