@@ -6,14 +6,14 @@ import pandas as pd
 
 from sattcp import project
 from sattcp.errors import SattcpError
-from sattcp.figures import selection, specs
+from sattcp.figures import selection, study_figures
 from sattcp.model import studies
 from sattcp.results import bundled, folders, study_results
 
 
 def drawn_rows(study: studies.Study, table: pd.DataFrame, series: pd.DataFrame) -> pd.DataFrame:
     """The part of the time series that the study's figures show. The whole is too large to keep."""
-    drawn = [spec for spec in specs.for_study(study, table) if spec.kind == "series"]
+    drawn = [spec for spec in study_figures.specs_of(study, table) if spec.kind == "series"]
     indices = {index for spec in drawn for index in selection.select(series, spec).index}
     return series.loc[sorted(indices)]
 

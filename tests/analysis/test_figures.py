@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sattcp.errors import SattcpError
-from sattcp.figures import drawing, plots, selection, specs
+from sattcp.figures import drawing, plots, selection, study_figures
 from sattcp.figures.specs import FigureSpec
 from sattcp.model import intervals, studies
 from support import tidy_table
@@ -96,7 +96,7 @@ def test_study_without_a_description_gets_default_figures(tmp_path):
 def test_figure_description_is_found_in_any_case_of_letters(tmp_path):
     (tmp_path / "figures.TOML").write_text('[[figures]]\nstudies = ["own"]\nmetrics = ["timeouts"]')
     study = studies.Study("own", "", tmp_path / "omnetpp.ini")
-    assert specs.for_study(study, sweep()) == [FigureSpec("timeouts")]
+    assert study_figures.specs_of(study, sweep()) == [FigureSpec("timeouts")]
 
 
 @pytest.mark.parametrize(
@@ -113,4 +113,4 @@ def test_bad_figure_description_names_its_fault(tmp_path, text, cause):
     (tmp_path / "figures.toml").write_text(text)
     study = dataclasses.replace(studies.all_studies()["demo"], ini=tmp_path / "omnetpp.ini")
     with pytest.raises(SattcpError, match=cause):
-        specs.for_study(study, sweep())
+        study_figures.specs_of(study, sweep())

@@ -28,8 +28,8 @@ _scenario_flags = options.together(
             flags.dashed(name),
             metavar=flag.amount.name.upper(),
             help=flag.help,
-            multiple=name in ("against", "trace"),
-            **({"is_flag": True, "default": None} if name == "ping" else {}),  # type: ignore[arg-type]
+            multiple=flag.is_repeatable,
+            **({} if flag.takes_value else {"is_flag": True, "default": None}),  # type: ignore[arg-type]
         )
         for name, flag in flags.FLAGS.items()
     )

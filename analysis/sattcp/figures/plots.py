@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from sattcp import outputs
 from sattcp.analysis import stats, tables
-from sattcp.figures import defaults, drawing, selection, specs
+from sattcp.figures import defaults, drawing, selection, specs, study_figures
 from sattcp.figures.wording import Wording
 from sattcp.model.studies import Study
 from sattcp.results.study_results import StudyResults
@@ -26,7 +26,7 @@ class Drawn(NamedTuple):
 
 
 def _with_data(results: StudyResults) -> Iterator[tuple[str, pd.DataFrame, specs.FigureSpec]]:
-    listed = specs.for_study(results.study, results.table, results.series)
+    listed = study_figures.specs_of(results.study, results.table, results.series)
     sources = {"series": results.series}
     if any(spec.kind == "cdf" for spec in listed):
         sources["cdf"] = results.samples()

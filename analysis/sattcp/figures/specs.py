@@ -1,23 +1,9 @@
-"""What a figure shows, and the figures.toml beside an ini file that lists a study's."""
+"""What a figure shows."""
 
 import re
-import sys
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Literal, get_args
 
-import msgspec
-import pandas as pd
-
-from sattcp.errors import SattcpError
-from sattcp.model.studies import Study
-
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib
-
-_FILE = "figures.toml"
 Kind = Literal["values", "improvement", "flows", "series", "scatter", "heatmap", "cdf"]
 
 
@@ -66,33 +52,3 @@ class FigureSpec:
 
 def in_file_name(text: str) -> str:
     return re.sub(r"[^\w.-]+", "_", text)
-
-
-def _file_of(study: Study) -> Path | None:
-    """In any case of letters, as a file system that ignores them would find it."""
-    beside = sorted(study.ini.parent.glob("*"), reverse=True) if study.ini.name else []
-    return next((file for file in beside if file.name.lower() == _FILE), None)
-
-
-def for_study(
-    study: Study, table: pd.DataFrame, series: pd.DataFrame | None = None
-) -> list[FigureSpec]:
-    """Those of its figures.toml, or else the ones that fit its table."""
-    from sattcp.figures import defaults
-
-    file = _file_of(study)
-    specs: list[FigureSpec] = []
-    try:
-        content = tomllib.loads(file.read_text("utf-8-sig")) if file and file.is_file() else {}
-        for group in content.get("figures", []):
-            if study.name in group["studies"] or (
-                study.config and study.config in group["studies"]
-            ):
-                fields = {k: v for k, v in group.items() if k not in ("studies", "metrics")}
-                specs += (FigureSpec(metric, **fields) for metric in group["metrics"])
-                msgspec.convert({**fields, "metric": ""}, FigureSpec)  # checks the types
-    except KeyError as error:
-        raise SattcpError(f"{file}: a [[figures]] entry has no {error}") from error
-    except (ValueError, TypeError, msgspec.ValidationError) as error:
-        raise SattcpError(f"{file}: {error}") from error
-    return specs or defaults.for_table(table, series)

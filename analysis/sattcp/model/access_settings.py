@@ -1,39 +1,24 @@
 """The ini entries for how a scenario's link is built: its frames, grants, coding and queue."""
 
-from typing import TYPE_CHECKING
-
 from sattcp.model import amounts, rain
-from sattcp.model.link_settings import Values, as_entries, ini_string
-
-if TYPE_CHECKING:
-    from sattcp.model.scenario import Scenario
+from sattcp.model.flags import FlagValues
+from sattcp.model.ini_values import Values, as_entries, ini_string, of_flag, of_flags
 
 
-def of(scenario: "Scenario") -> dict[str, str]:
+def of(scenario: FlagValues) -> dict[str, str]:
     up_frames = scenario.frames if scenario.up_frames is None else scenario.up_frames
-    values: Values = {
-        "*.downlinkFrame": (scenario.frames, "s"),
-        "*.uplinkFrame": (up_frames, "s"),
-        "*.satellite.downlink.frameErrorRate": (scenario.frame_loss, ""),
-        "*.jitter": (scenario.jitter, "s"),
-        "*.satellite.downlink.reorderShare": (scenario.reorder, ""),
-        "*.satellite.downlink.reorderDelay": (scenario.reorder_delay, "s"),
-        "*.satellite.*.clearSkySnr": (scenario.snr, ""),
-        "*.satellite.schedule.rainAtStart": (scenario.fade, ""),
-        "**.constantRate": (scenario.constant_grant, "bps"),
-        "*.policerRate": (scenario.policer, "bps"),
-        "*.policerBucket": (scenario.bucket, "B"),
+    values = {
+        **of_flags(scenario, "frames"),
+        **of_flag("up_frames", up_frames),
+        **of_flags(scenario, "frame_loss", "jitter", "reorder", "reorder_delay", "snr", "fade"),
+        **of_flags(scenario, "constant_grant", "policer", "bucket"),
+        **_of_buffers(scenario),
     }
-    words = {
-        "*.returnAccess": scenario.grants,
-        "*.queueDiscipline": scenario.queue,
-        "*.uplinkDiscipline": scenario.up_queue,
-    }
-    entries = {key: ini_string(word) for key, word in words.items() if word}
-    return as_entries(values | _of_buffers(scenario)) | _of_rain(scenario) | entries
+    words = of_flags(scenario, "grants", "queue", "up_queue")
+    return as_entries(values) | _of_rain(scenario) | as_entries(words)
 
 
-def _of_buffers(scenario: "Scenario") -> Values:
+def _of_buffers(scenario: FlagValues) -> Values:
     packets = ["*.gatewayBuffer", *(["*.householdBuffer"] if scenario.cap else [])]
     down = _of_buffer(scenario.buffer, packets, "*.buffer")
     return down | _of_buffer(scenario.up_buffer, ["*.uplinkBuffer"], "*.uplinkBuffer")
@@ -47,7 +32,7 @@ def _of_buffer(size: int | str | None, in_packets: list[str], stem: str) -> Valu
     return {stem + "Time": (size, "")}
 
 
-def _of_rain(scenario: "Scenario") -> dict[str, str]:
+def _of_rain(scenario: FlagValues) -> dict[str, str]:
     if not scenario.rain:
         return {}
     climate = rain.climate(scenario.rain, scenario.band or "ka")

@@ -1,19 +1,31 @@
 """The flags that describe a scenario. The command, sweeps and Scenario all read them from here."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
 from sattcp.errors import SattcpError, unknown
-from sattcp.model import amounts, neighbours, options, rain, studies, trace
+from sattcp.model import amounts, neighbours, options, presets, studies
 from sattcp.model.amounts import Amount
 from sattcp.model.neighbours import Rival
+from sattcp.model.rain import BANDS, place
+from sattcp.model.trace import Trace
 from sattcp.toolchain.language import ini
 
 
 class Flag(NamedTuple):
     amount: Amount
     help: str
+    key: str = ""  # in an ini file. Without one, a *_settings.py works out the flag's entries.
+    needs: str = ""  # the flag whose setting it refines
+    is_repeatable: bool = False
+    takes_value: bool = True
+    is_absent_by_default: bool = False  # so that a sweep calls its default "none"
+
+
+def _flag(amount: Amount, help: str, **details: Any) -> Any:
+    return field(metadata={"flag": Flag(amount, help, **details)})
 
 
 def _preset(text: str) -> str:
@@ -22,7 +34,7 @@ def _preset(text: str) -> str:
     return text.lower()
 
 
-def _trace(given: object) -> trace.Trace:
+def _trace(given: object) -> Trace:
     """From a file, or from several that combine."""
     from sattcp.model.measurements import formats
 
@@ -47,97 +59,212 @@ def parse_setting(text: str) -> tuple[str, str]:
 
 SETTING = Amount("key=value", parse_setting)
 _DISCIPLINE = amounts.one_of("fifo", "drop-front", "red", "codel", "fq-codel", "pie")
-FLAGS = {
-    "preset": Flag(
+
+
+@dataclass(frozen=True, init=False, repr=False, kw_only=True)
+class FlagValues:
+    """A field for each flag, in the order of --help. Scenario reads and checks their values."""
+
+    preset: str | None = _flag(
         Amount("name", _preset),
         "Start from this link, such as geo, meo, leo or thesis. `sattcp list` names them.",
-    ),
-    "hosts": Flag(
+    )
+    hosts: str | None = _flag(
         amounts.one_of(*options.HOSTS),
         "What every TCP behaves as: Linux 6.12 as it ships, the same with large socket buffers, "
         "or each variant's paper or RFC.  [default: linux]",
-    ),
-    "down": Flag(amounts.RATE, "The downlink's rate.  [default: 8Mbps]"),
-    "up": Flag(amounts.RATE, "The uplink's rate.  [default: an eighth of --down]"),
-    "rtt": Flag(amounts.RTT, "Propagation round trip.  [default: 600ms]"),
-    "ber": Flag(amounts.PROBABILITY, "Bit error rate, in both directions."),
-    "per": Flag(amounts.PROBABILITY, "Packet error rate, on the downlink."),
-    "up_per": Flag(amounts.PROBABILITY, "Packet error rate, on the uplink."),
-    "burst": Flag(amounts.BURST, "The downlink's errors come in bursts of this mean length."),
-    "outage": Flag(amounts.DELAY, "Lose everything for this long..."),
-    "every": Flag(amounts.DURATION, "...at this interval, from a moment that each seed draws."),
-    "trace": Flag(
+        key="*.hosts",
+    )
+    down: float | None = _flag(
+        amounts.RATE, "The downlink's rate.  [default: 8Mbps]", key="*.downlinkRate"
+    )
+    up: float | None = _flag(
+        amounts.RATE, "The uplink's rate.  [default: an eighth of --down]", key="*.uplinkRate"
+    )
+    rtt: float | None = _flag(amounts.RTT, "Propagation round trip.  [default: 600ms]", key="*.rtt")
+    ber: float | None = _flag(
+        amounts.PROBABILITY, "Bit error rate, in both directions.", key="*.bitErrorRate"
+    )
+    per: float | None = _flag(
+        amounts.PROBABILITY, "Packet error rate, on the downlink.", key="*.packetErrorRate"
+    )
+    up_per: float | None = _flag(
+        amounts.PROBABILITY,
+        "Packet error rate, on the uplink.",
+        key="*.satellite.uplink.packetErrorRate",
+    )
+    burst: float | None = _flag(
+        amounts.BURST,
+        "The downlink's errors come in bursts of this mean length.",
+        key="*.burstLength",
+        needs="per",
+    )
+    outage: float | None = _flag(amounts.DELAY, "Lose everything for this long...")
+    every: float | None = _flag(
+        amounts.DURATION, "...at this interval, from a moment that each seed draws."
+    )
+    trace: Trace | None = _flag(
         Amount("file", _trace),
         "Replay a measured link: Mahimahi, ping, iperf3 or a table. See `sattcp trace --help`. "
         "Repeatable, to combine files.",
-    ),
-    "jitter": Flag(amounts.SHORT_TIME, "Up to this much more delay each way, in order."),
-    "reorder": Flag(amounts.PROBABILITY, "The share of the downlink's packets that come late."),
-    "reorder_delay": Flag(amounts.SHORT_TIME, "How late.  [default: 10ms]"),
-    "frames": Flag(amounts.SHORT_TIME, "Send in frames of this length, which bunch packets."),
-    "up_frames": Flag(amounts.SHORT_TIME, "The uplink's frames.  [default: as --frames]"),
-    "frame_loss": Flag(amounts.PROBABILITY, "The share of the downlink's frames that are lost."),
-    "grants": Flag(
+        is_repeatable=True,
+        is_absent_by_default=True,
+    )
+    jitter: float | None = _flag(
+        amounts.SHORT_TIME, "Up to this much more delay each way, in order.", key="*.jitter"
+    )
+    reorder: float | None = _flag(
+        amounts.PROBABILITY,
+        "The share of the downlink's packets that come late.",
+        key="*.satellite.downlink.reorderShare",
+    )
+    reorder_delay: float | None = _flag(
+        amounts.SHORT_TIME,
+        "How late.  [default: 10ms]",
+        key="*.satellite.downlink.reorderDelay",
+        needs="reorder",
+    )
+    frames: float | None = _flag(
+        amounts.SHORT_TIME,
+        "Send in frames of this length, which bunch packets.",
+        key="*.downlinkFrame",
+    )
+    up_frames: float | None = _flag(
+        amounts.SHORT_TIME, "The uplink's frames.  [default: as --frames]", key="*.uplinkFrame"
+    )
+    frame_loss: float | None = _flag(
+        amounts.PROBABILITY,
+        "The share of the downlink's frames that are lost.",
+        key="*.satellite.downlink.frameErrorRate",
+    )
+    grants: str | None = _flag(
         amounts.one_of("free", "constant", "volume", "rate"),
         "The uplink sends only what it is granted: a constant rate, or also what it requests.",
-    ),
-    "constant_grant": Flag(amounts.GRANT, "For each terminal.  [default: 50kbps]"),
-    "snr": Flag(amounts.SNR, "Adaptive coding, with this Es/N0 under a clear sky, such as 14dB."),
-    "rain": Flag(
-        Amount("place", rain.place), "The rain of this place, such as 43.6N,1.4E, or none."
-    ),
-    "band": Flag(amounts.one_of(*rain.BANDS), "For --rain.  [default: ka]"),
-    "fade": Flag(
+        key="*.returnAccess",
+    )
+    constant_grant: float | None = _flag(
+        amounts.GRANT, "For each terminal.  [default: 50kbps]", key="**.constantRate"
+    )
+    snr: float | None = _flag(
+        amounts.SNR,
+        "Adaptive coding, with this Es/N0 under a clear sky, such as 14dB.",
+        key="*.satellite.*.clearSkySnr",
+    )
+    rain: str | None = _flag(
+        Amount("place", place), "The rain of this place, such as 43.6N,1.4E, or none."
+    )
+    band: str | None = _flag(amounts.one_of(*BANDS), "For --rain.  [default: ka]", needs="rain")
+    fade: float | None = _flag(
         amounts.SHARE_OF_YEAR,
         "Start in the rain that this share of the year exceeds.  [default: at a random moment]",
-    ),
-    "buffer": Flag(
+        key="*.satellite.schedule.rainAtStart",
+    )
+    buffer: int | str | None = _flag(
         amounts.QUEUE_SIZE,
         "The bottleneck queue: packets, a time such as 100ms, bandwidth-delay products such as "
         "0.5bdp, or none for no limit.  [default: 1bdp]",
-    ),
-    "queue": Flag(_DISCIPLINE, "Its discipline.  [default: fifo]"),
-    "policer": Flag(amounts.RATE, "Drop what comes to the gateway faster than this."),
-    "bucket": Flag(amounts.BUCKET, "The policer's burst.  [default: 100 ms, at least 15kB]"),
-    "up_buffer": Flag(amounts.QUEUE_SIZE, "The uplink's queue, as --buffer.  [default: 1bdp]"),
-    "up_queue": Flag(_DISCIPLINE, "Its discipline.  [default: fifo]"),
-    "window": Flag(amounts.WINDOW, "The receive window at the ends.  [default: the hosts' own]"),
-    "delayed_ack": Flag(amounts.SWITCH, "[default: on]"),
-    "pep": Flag(
+    )
+    queue: str | None = _flag(
+        _DISCIPLINE, "Its discipline.  [default: fifo]", key="*.queueDiscipline"
+    )
+    policer: float | None = _flag(
+        amounts.RATE,
+        "Drop what comes to the gateway faster than this.",
+        key="*.policerRate",
+        is_absent_by_default=True,
+    )
+    bucket: int | None = _flag(
+        amounts.BUCKET,
+        "The policer's burst.  [default: 100 ms, at least 15kB]",
+        key="*.policerBucket",
+        needs="policer",
+    )
+    up_buffer: int | str | None = _flag(
+        amounts.QUEUE_SIZE, "The uplink's queue, as --buffer.  [default: 1bdp]"
+    )
+    up_queue: str | None = _flag(
+        _DISCIPLINE, "Its discipline.  [default: fifo]", key="*.uplinkDiscipline"
+    )
+    window: int | None = _flag(
+        amounts.WINDOW, "The receive window at the ends.  [default: the hosts' own]"
+    )
+    delayed_ack: bool | None = _flag(
+        amounts.SWITCH, "[default: on]", key="**.tcp.delayedAcksEnabled"
+    )
+    pep: str | None = _flag(
         Amount("variant", neighbours.gateway),
         "Split each connection at the gateway, and run this over the satellite: none, hybla, "
         "cubic+rack. With +terminal the terminal splits too, which saves the handshake.",
-    ),
-    "size": Flag(
+        is_absent_by_default=True,
+    )
+    size: int | None = _flag(
         amounts.FILE_SIZE,
         "Each flow's download.  [default: 50MB; if the link changes, 60 s or more instead]",
-    ),
-    "duration": Flag(
+        key="*.client[*].app[0].fileSize",
+    )
+    duration: float | None = _flag(
         amounts.DURATION,
         "Send without end for this long instead. Other loads last this long.  [for them: 120s]",
-    ),
-    "reconnects": Flag(
-        amounts.COUNT, "Download it again this often, over new connections, and time the last."
-    ),
-    "flows": Flag(amounts.COUNT, "Downloads.  [default: 1, or 0 beside other loads]"),
-    "uploads": Flag(amounts.COUNT, "Endless uploads beside them, by the same variant."),
-    "against": Flag(
+        key="*.client[*].app[0].duration",
+    )
+    reconnects: int | None = _flag(
+        amounts.COUNT,
+        "Download it again this often, over new connections, and time the last.",
+        key="*.client[*].app[0].reconnects",
+    )
+    flows: int | None = _flag(amounts.COUNT, "Downloads.  [default: 1, or 0 beside other loads]")
+    uploads: int | None = _flag(amounts.COUNT, "Endless uploads beside them, by the same variant.")
+    against: tuple[Rival, ...] = _flag(
         Amount("rival", neighbours.rivals),
         "An endless competitor, as cubic or cubic+rack:count=2:rtt=50ms:start=10s. Repeatable.",
-    ),
-    "web": Flag(amounts.COUNT, "People who each load a page every 30 s on average."),
-    "page_size": Flag(amounts.PAGE_SIZE, "Of a page with its 15 objects.  [default: 127kB]"),
-    "video": Flag(amounts.COUNT, "Videos, fetched in chunks of 4 s."),
-    "video_rate": Flag(amounts.RATE, "Their bit rate.  [default: 3Mbps]"),
-    "short_flows": Flag(amounts.ARRIVALS, "Short flows that arrive at random, per second."),
-    "short_size": Flag(amounts.FILE_SIZE, "Their size.  [default: 100kB]"),
-    "ping": Flag(
-        amounts.SWITCH, "A thin flow beside the rest, which times five requests a second."
-    ),
-    "households": Flag(amounts.FLOWS, "Each has all of these loads; rivals belong to none."),
-    "cap": Flag(amounts.RATE, "The rate that a household may use."),
-    "warm_up": Flag(amounts.DELAY, "Measure only after this time."),
-}
+        is_repeatable=True,
+        is_absent_by_default=True,
+    )
+    web: int | None = _flag(amounts.COUNT, "People who each load a page every 30 s on average.")
+    page_size: int | None = _flag(
+        amounts.PAGE_SIZE, "Of a page with its 15 objects.  [default: 127kB]", needs="web"
+    )
+    video: int | None = _flag(amounts.COUNT, "Videos, fetched in chunks of 4 s.")
+    video_rate: float | None = _flag(
+        amounts.RATE, "Their bit rate.  [default: 3Mbps]", needs="video"
+    )
+    short_flows: float | None = _flag(
+        amounts.ARRIVALS, "Short flows that arrive at random, per second."
+    )
+    short_size: int | None = _flag(
+        amounts.FILE_SIZE, "Their size.  [default: 100kB]", needs="short_flows"
+    )
+    ping: bool | None = _flag(
+        amounts.SWITCH,
+        "A thin flow beside the rest, which times five requests a second.",
+        takes_value=False,
+    )
+    households: int | None = _flag(
+        amounts.FLOWS, "Each has all of these loads; rivals belong to none.", key="*.households"
+    )
+    cap: float | None = _flag(
+        amounts.RATE,
+        "The rate that a household may use.",
+        key="*.householdRate",
+        is_absent_by_default=True,
+    )
+    warm_up: float | None = _flag(
+        amounts.DELAY, "Measure only after this time.", key="*.meter.warmUp"
+    )
+    settings: Mapping[str, str]  # or `set`, as the flag is called
+
+    @property
+    def has_loads(self) -> bool:
+        """Other than downloads and pings."""
+        return bool(self.web or self.video or self.short_flows)
+
+    @property
+    def usual_hosts(self) -> str:
+        """Of every variant that does not name its own."""
+        return self.hosts or presets.hosts(self.preset)
+
+
+FLAGS: dict[str, Flag] = {f.name: f.metadata["flag"] for f in fields(FlagValues) if f.metadata}
 
 
 def dashed(name: str) -> str:
@@ -151,7 +278,7 @@ def read(name: str, given: Any) -> Any:
             return dict(map(SETTING.read, _setting_lines(given or {})))
         if name == "against":
             return _rivals(given or ())
-        if given is None or isinstance(given, trace.Trace):
+        if given is None or isinstance(given, Trace):
             return given
         if name == "trace":
             return _trace(given) if files_of_trace(given) else None
@@ -159,6 +286,13 @@ def read(name: str, given: Any) -> Any:
     except ValueError as error:
         flag = "--set" if name == "settings" else dashed(name)
         raise SattcpError(f"{flag}: {error}") from error
+
+
+def unmet_needs(given: FlagValues) -> Iterator[tuple[str, str]]:
+    """Each flag that is given, with the one that it needs, where that is missing or 0."""
+    for name, flag in FLAGS.items():
+        if flag.needs and getattr(given, name) and not getattr(given, flag.needs):
+            yield name, flag.needs
 
 
 def ini_text(value: object) -> str:

@@ -6,15 +6,6 @@ from typing import Any
 from sattcp.model import flags, layers, link_settings, options, presets, traffic_settings
 from sattcp.model.scenario import Scenario
 
-# A flag, and the one whose setting it refines.
-_REFINES = {
-    "burst": "per",
-    "reorder_delay": "reorder",
-    "page_size": "web",
-    "video_rate": "video",
-    "short_size": "short_flows",
-}
-
 
 def given_twice(given: Mapping[str, Any], swept_flags: Iterable[str]) -> Iterator[str]:
     lines = given.get("settings")
@@ -56,9 +47,8 @@ def everywhere(
 
 
 def _of_flags(scenario: Scenario, parameters: Container[str]) -> Iterator[str]:
-    for name, needed in _REFINES.items():
-        if getattr(scenario, name) and not getattr(scenario, needed):
-            yield _idle(name, f"{flags.dashed(needed)} is 0")
+    for name, needed in flags.unmet_needs(scenario):
+        yield _idle(name, f"{flags.dashed(needed)} is 0")
     if scenario.flows == 0:
         yield from (
             _idle(n, "--flows is 0") for n in ("size", "reconnects") if getattr(scenario, n)

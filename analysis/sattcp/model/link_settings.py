@@ -1,51 +1,29 @@
 """The ini entries for a scenario's link."""
 
-import json
-from collections.abc import Container, Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Container
 
 from sattcp.model import presets
+from sattcp.model.flags import FlagValues
+from sattcp.model.ini_values import Values, as_entries, ini_string, of_flag, of_flags
 from sattcp.model.presets import SCHEDULE
-
-if TYPE_CHECKING:
-    from sattcp.model.scenario import Scenario
 
 TRACE_KEY = SCHEDULE + "trace"
 _TRACED_RATES = {"down_mbps": ("*.downlinkRate", "Mbps"), "up_mbps": ("*.uplinkRate", "Mbps")}
 _AT_A_CHANGE = ("nextDownlinkRate", "nextUplinkRate", "nextRtt", "outageAtChange", "pauseAtChange")
 
-# By ini key: a value, or None for none, and its unit.
-Values = dict[str, tuple[object, str]]
 
-
-def as_entries(values: Mapping[str, tuple[object, str]]) -> dict[str, str]:
-    return {
-        key: f"{value}".lower() + unit for key, (value, unit) in values.items() if value is not None
-    }
-
-
-def ini_string(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
-
-
-def of(scenario: "Scenario") -> dict[str, str]:
+def of(scenario: FlagValues) -> dict[str, str]:
     values: Values = {
-        "*.downlinkRate": (scenario.down, "bps"),
-        "*.uplinkRate": (scenario.up, "bps"),
-        "*.rtt": (scenario.rtt, "s"),
-        "*.bitErrorRate": (scenario.ber, ""),
-        "*.packetErrorRate": (scenario.per, ""),
-        "*.satellite.uplink.packetErrorRate": (scenario.up_per, ""),
-        "*.burstLength": (scenario.burst if scenario.per else None, ""),
+        **of_flags(scenario, "down", "up", "rtt", "ber", "per", "up_per"),
+        **of_flag("burst", scenario.burst if scenario.per else None),
         "*.server[*].tcp.advertisedWindow": (scenario.window, ""),
         "*.client[*].tcp.advertisedWindow": (scenario.window, ""),
-        "**.tcp.delayedAcksEnabled": (scenario.delayed_ack, ""),
+        **of_flags(scenario, "delayed_ack"),
     }
     entries = as_entries(
         values | _of_trace(scenario) | _over_preset(scenario) | _of_outages(scenario)
     )
-    if scenario.hosts:
-        entries["*.hosts"] = ini_string(scenario.hosts)
+    entries |= as_entries(of_flags(scenario, "hosts"))
     if scenario.trace:
         entries[TRACE_KEY] = ini_string("trace.csv")  # a question puts its own name here
     has_intervals = bool(_of_outages(scenario))
@@ -56,13 +34,13 @@ def of(scenario: "Scenario") -> dict[str, str]:
     return entries
 
 
-def changes_every(scenario: "Scenario", parameters: Container[str]) -> bool:
+def changes_every(scenario: FlagValues, parameters: Container[str]) -> bool:
     """Whether anything happens at --every. `parameters` are those that the user sets or sweeps."""
     happens = scenario.outage or any(name in parameters for name in _AT_A_CHANGE)
     return bool(scenario.every and happens)
 
 
-def _of_outages(scenario: "Scenario") -> Values:
+def _of_outages(scenario: FlagValues) -> Values:
     """Each seed draws their phase. Beside a preset's changes, they have a clock of their own."""
     has_changes = presets.has_changes(scenario.preset)
     if not scenario.every or (has_changes and not scenario.outage):
@@ -75,7 +53,7 @@ def _of_outages(scenario: "Scenario") -> Values:
     return {SCHEDULE + name: value for name, value in zip(names, given, strict=True)}
 
 
-def _over_preset(scenario: "Scenario") -> Values:
+def _over_preset(scenario: FlagValues) -> Values:
     """A preset does not draw what a flag or a trace gives, and its terrestrial link gives way."""
     own = presets.entries(scenario.preset)
     traced = scenario.trace.columns if scenario.trace else {}
@@ -98,19 +76,19 @@ def _over_preset(scenario: "Scenario") -> Values:
     return values
 
 
-def _traced_peak(scenario: "Scenario") -> float | None:
+def _traced_peak(scenario: FlagValues) -> float | None:
     extremes = scenario.trace.extremes if scenario.trace else {}
     return max(
         (1e6 * extremes[name][1] for name in _TRACED_RATES if name in extremes), default=None
     )
 
 
-def _least_traced_rtt(scenario: "Scenario") -> float | None:
+def _least_traced_rtt(scenario: FlagValues) -> float | None:
     extremes = scenario.trace.extremes if scenario.trace else {}
     return extremes["rtt_ms"][0] / 1000 if "rtt_ms" in extremes else None
 
 
-def _of_trace(scenario: "Scenario") -> Values:
+def _of_trace(scenario: FlagValues) -> Values:
     """The means size the buffer, and the extremes the terrestrial links."""
     if not (trace := scenario.trace):
         return {}

@@ -17,78 +17,17 @@ from sattcp.model import (
     trace_layer,
     traffic_settings,
 )
-from sattcp.model.neighbours import Rival
-from sattcp.model.trace import Trace
 from sattcp.toolchain.runs import Setup
 
 _MOST_HOSTS = 2000
-_NEEDS = {
-    "page_size": "web",
-    "video_rate": "video",
-    "short_size": "short_flows",
-    "reorder_delay": "reorder",
-    "band": "rain",
-    "bucket": "policer",
-}
 
 
-@dataclass(frozen=True, init=False, repr=False)
-class Scenario:
+@dataclass(frozen=True, init=False, repr=False, kw_only=True)
+class Scenario(flags.FlagValues):
     """Takes the flags of `sattcp compare`: Scenario(down="10M", rtt="600ms", size="2MB").
 
     A number is in bit/s, seconds, bytes or packets. What is None keeps the preset's or the default.
     """
-
-    preset: str | None
-    down: float | None
-    up: float | None
-    rtt: float | None
-    ber: float | None
-    per: float | None
-    buffer: int | str | None  # packets, or as "100ms" or "0.5bdp"
-    window: int | None
-    delayed_ack: bool | None
-    size: int | None
-    duration: float | None
-    flows: int | None
-    pep: str | None
-    settings: Mapping[str, str]  # or `set`, as the flag is called
-    burst: float | None
-    outage: float | None
-    every: float | None
-    trace: Trace | None
-    uploads: int | None
-    up_buffer: int | str | None
-    against: tuple[Rival, ...]
-    web: int | None
-    page_size: int | None
-    video: int | None
-    video_rate: float | None
-    short_flows: float | None
-    short_size: int | None
-    ping: bool | None
-    households: int | None
-    cap: float | None
-    warm_up: float | None
-    reconnects: int | None
-    up_per: float | None
-    jitter: float | None
-    reorder: float | None
-    reorder_delay: float | None
-    frames: float | None
-    up_frames: float | None
-    frame_loss: float | None
-    grants: str | None
-    constant_grant: float | None
-    snr: float | None
-    rain: str | None
-    band: str | None
-    fade: float | None
-    queue: str | None
-    policer: float | None
-    bucket: int | None
-    hosts: str | None
-    up_queue: str | None
 
     def __init__(self, **given: Any) -> None:
         names = [each.name for each in dataclasses.fields(self)]
@@ -108,16 +47,6 @@ class Scenario:
     def __repr__(self) -> str:
         given = (f"{n}={v!r}" for n, v in vars(self).items() if v not in (None, (), {}))
         return f"Scenario({', '.join(given)})"
-
-    @property
-    def has_loads(self) -> bool:
-        """Other than downloads and pings."""
-        return bool(self.web or self.video or self.short_flows)
-
-    @property
-    def usual_hosts(self) -> str:
-        """Of every variant that does not name its own."""
-        return self.hosts or presets.hosts(self.preset)
 
     def _check_link(self) -> None:
         if self.burst and self.per is None:
@@ -146,8 +75,8 @@ class Scenario:
             raise SattcpError(
                 "--flows 0 leaves nothing to test: add --web, --video or --short-flows"
             )
-        for name, needed in _NEEDS.items():
-            if getattr(self, name) and getattr(self, needed) is None:
+        for name, needed in flags.unmet_needs(self):
+            if getattr(self, needed) is None:
                 raise SattcpError(f"{flags.dashed(name)} needs {flags.dashed(needed)}")
         if (self.warm_up or 0) >= (traffic_settings.duration(self) or float("inf")):
             raise SattcpError("--warm-up must be shorter than --duration, or nothing is measured")

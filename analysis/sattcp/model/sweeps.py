@@ -12,7 +12,6 @@ from sattcp.model.amounts import Amount
 from sattcp.toolchain.language import ned
 
 MOST_POINTS = 1000
-_ABSENT_BY_DEFAULT = ("against", "cap", "pep", "policer", "trace")
 _PARSERS = {"s": units.duration, "bps": units.rate, "B": units.size}
 
 
@@ -94,7 +93,8 @@ def _trace_label(given: object) -> str:
 
 
 def _label(name: str, given: Any, value: Any) -> str | float:
-    if given is None and name not in _ABSENT_BY_DEFAULT:  # `none` is a buffer without a limit
+    is_absent = name in flags.FLAGS and flags.FLAGS[name].is_absent_by_default
+    if given is None and not is_absent:  # `none` is a buffer without a limit
         return "default"
     if isinstance(value, bool):
         return "on" if value else "off"

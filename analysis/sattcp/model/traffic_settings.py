@@ -3,15 +3,12 @@
 import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from sattcp.model import neighbours, options, variants
-from sattcp.model.link_settings import Values, as_entries
+from sattcp.model.flags import FlagValues
+from sattcp.model.ini_values import Values, as_entries, of_flag, of_flags
 from sattcp.toolchain.embedded import modules
 from sattcp.toolchain.language import values as ned_values
-
-if TYPE_CHECKING:
-    from sattcp.model.scenario import Scenario
 
 _LOAD_SECONDS = 120.0
 _ENDLESS = "2000000s"
@@ -34,7 +31,7 @@ class Layout:
     uploads: range
 
     @classmethod
-    def of(cls, scenario: "Scenario") -> "Layout":
+    def of(cls, scenario: FlagValues) -> "Layout":
         homes = scenario.households or 1
         downloads = int(bool(scenario.size) or not scenario.has_loads)
         each = {
@@ -76,28 +73,25 @@ def _default(client: str, parameter: str) -> float:
     return ned_values.quantity(modules.constants(client)[parameter]).number
 
 
-def duration(scenario: "Scenario") -> float | None:
+def duration(scenario: FlagValues) -> float | None:
     return scenario.duration or (_LOAD_SECONDS if scenario.has_loads else None)
 
 
-def rivals(scenario: "Scenario") -> list[neighbours.Rival]:
+def rivals(scenario: FlagValues) -> list[neighbours.Rival]:
     """Those that start before a run of fixed length has ended."""
     end = None if scenario.size else duration(scenario)
     return [rival for rival in scenario.against if end is None or rival.start < end]
 
 
-def of(scenario: "Scenario") -> dict[str, str]:
+def of(scenario: FlagValues) -> dict[str, str]:
     layout = Layout.of(scenario)
     is_plain = len(layout.flows) == 1 and scenario.flows is None
     general: Values = {
         "*.flows": (None if is_plain else len(layout.flows), ""),
         "*.uploads": (None if scenario.uploads is None else len(layout.uploads), ""),
-        "*.households": (scenario.households or (1 if scenario.cap else None), ""),
-        "*.householdRate": (scenario.cap, "bps"),
-        "*.meter.warmUp": (scenario.warm_up, "s"),
-        "*.client[*].app[0].fileSize": (scenario.size, "B"),
-        "*.client[*].app[0].reconnects": (scenario.reconnects, ""),
-        "*.client[*].app[0].duration": (None if scenario.size else duration(scenario), "s"),
+        **of_flag("households", scenario.households or (1 if scenario.cap else None)),
+        **of_flags(scenario, "cap", "warm_up", "size", "reconnects"),
+        **of_flag("duration", None if scenario.size else duration(scenario)),
     }
     if len(layout.flows) == 2 and len(layout.tested["ping"]) == 1 and not layout.rivals:
         general["*.startSpread"] = (0, "s")  # a ping cannot fall into step with a flow
@@ -105,7 +99,7 @@ def of(scenario: "Scenario") -> dict[str, str]:
     return specific | as_entries(general) | _of_gateway(scenario, layout)
 
 
-def _of_loads(scenario: "Scenario", layout: Layout) -> dict[str, str]:
+def _of_loads(scenario: FlagValues, layout: Layout) -> dict[str, str]:
     stop = duration(scenario) or 0
     page_interval = _default("WebClient", "pageInterval")
     parameters: dict[str, Values] = {
@@ -144,7 +138,7 @@ def _page(size: int | None) -> Values:
     return {"mainSize": (int(size - count * each), "B"), "objectSize": (each, "B")}
 
 
-def _of_rivals(scenario: "Scenario", layout: Layout) -> dict[str, str]:
+def _of_rivals(scenario: FlagValues, layout: Layout) -> dict[str, str]:
     if not layout.rivals:
         return {}
     entries = {"*.rivals": str(sum(map(len, layout.rivals)))}
@@ -162,7 +156,7 @@ def _of_rivals(scenario: "Scenario", layout: Layout) -> dict[str, str]:
     return entries
 
 
-def _of_gateway(scenario: "Scenario", layout: Layout) -> dict[str, str]:
+def _of_gateway(scenario: FlagValues, layout: Layout) -> dict[str, str]:
     if not scenario.pep:
         return {}
     sender, splits_terminal = neighbours.gateway_parts(scenario.pep)
@@ -183,7 +177,7 @@ def _variant(sender: str) -> str:
     return f'"{sender.partition("+")[0]}"'
 
 
-def of_tested(scenario: "Scenario", sender: str) -> dict[str, str]:
+def of_tested(scenario: FlagValues, sender: str) -> dict[str, str]:
     layout = Layout.of(scenario)
     hosts = layout.hosts_of_tested()
     senders = [host for host in hosts if host.startswith("server")]
@@ -201,7 +195,7 @@ def of_tested(scenario: "Scenario", sender: str) -> dict[str, str]:
     return entries
 
 
-def _of_agreed_rates(scenario: "Scenario", layout: Layout, sender: str) -> dict[str, str]:
+def _of_agreed_rates(scenario: FlagValues, layout: Layout, sender: str) -> dict[str, str]:
     """How many flows divide the link among them. A ping takes no share."""
 
     def agrees(each: str) -> bool:
