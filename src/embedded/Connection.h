@@ -19,7 +19,7 @@ enum class Indication : std::uint8_t {
 
 /// Opens and closes a connection (RFC 9293 §3.10), and runs its Transfer in between. Where the RFC
 /// leaves a choice, it makes INET's.
-class alignas(64) Connection final : private Transfer::Host {
+class Connection final : private Transfer::Host {
   public:
     Connection(Tcp& tcp, const Ends& ends, SocketId socket);
 
@@ -36,10 +36,6 @@ class alignas(64) Connection final : private Transfer::Host {
     void abort();
     void retire() { transfer.retire(); }
 
-    [[gnu::always_inline]] void prefetchParts(bool getsData) const
-    {
-        transfer.prefetchParts(getsData);
-    }
     bool isClosed() const { return state == State::Closed; }
 
     Tcp& tcp;

@@ -108,7 +108,8 @@ inline void EventQueue::runLane()
     stray.action(stray.entry.target, stray.entry.packet);
 }
 
-// In a crowd they have left the cache. The one after the next is either of its children.
+// With many flows, a timer and its owner have left the cache by the time that it is due. The timer
+// after the next is one of the next one's children in the heap.
 [[gnu::always_inline]] inline void EventQueue::prefetchNextAlarms() const
 {
     for (const std::size_t child : {1, 2})

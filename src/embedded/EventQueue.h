@@ -65,8 +65,6 @@ class Lane {
 
     explicit Lane(Action action) : action(action) {}
 
-    const Ring<Entry>& upcoming() const { return entries; }
-
   private:
     friend EventQueue;
 

@@ -19,19 +19,17 @@ Repeater::Repeater(World& world, const Blueprint::Module& module, Direction dire
     packet->isCorrupted = verdict.lost;
     self.events.schedule(*self.out.lane, now + verdict.delay + self.out.delay, self.out.target,
                          packet);
-    if (self.foresight)
-        self.foresight->onDeparture(packet->segment);
 }
 
 Adapter::Adapter(World& world, const Blueprint::Module& module, Node& node, bool isFirst)
-    : events(world.events), node(node), isFirst(isFirst), model(world.keep(module), *this, probe),
-      probe(world, module), stageTimer(
-                                events,
-                                [](void *target) {
-                                    Adapter& self = *static_cast<Adapter *>(target);
-                                    self.model.onStageTimer(self.events.now());
-                                },
-                                this),
+    : probe(world, module), model(world.keep(module), *this, probe), events(world.events),
+      node(node), isFirst(isFirst), stageTimer(
+                                        events,
+                                        [](void *target) {
+                                            Adapter& self = *static_cast<Adapter *>(target);
+                                            self.model.onStageTimer(self.events.now());
+                                        },
+                                        this),
       naks([](void *target, Packet *packet) {
           Adapter& self = *static_cast<Adapter *>(target);
           packet->isNak = false;
@@ -43,8 +41,6 @@ Adapter::Adapter(World& world, const Blueprint::Module& module, Node& node, bool
 [[gnu::flatten]] void Adapter::onArrival(void *target, Packet *packet)
 {
     Adapter& self = *static_cast<Adapter *>(target);
-    if (self.foresight != nullptr)
-        self.foresight->onArrival();
     self.model.receive(DatagramPtr(packet), self.events.now());
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "embedded/Foresight.h"
 #include "embedded/World.h"
 #include "link/Interface.h"
 #include "link/SatellitePath.h"
@@ -37,14 +36,13 @@ struct Repeater {
 
     EventQueue& events;
     Wire out;
-    std::optional<Foresight> foresight;
     Settings settings;
     Recorder probe;
     SatellitePath path;
 };
 
 /// Runs an interface of a node.
-class alignas(64) Adapter final : private Interface::Host {
+class Adapter final : private Interface::Host {
   public:
     Adapter(World& world, const Blueprint::Module& module, Node& node, bool isFirst);
 
@@ -52,6 +50,14 @@ class alignas(64) Adapter final : private Interface::Host {
     static void onQueueTimer(void *target, Packet *none);
 
     void enqueue(Packet *packet) { model.enqueue(DatagramPtr(packet), events.now()); }
+
+    Wire out;
+    SatellitePath *timedBy = nullptr; ///< in place of the wire
+    Lane *queueLane = nullptr;
+    Recorder probe;
+    Interface model;
+    Adapter *peer = nullptr; ///< for ARQ
+    Adapter *synPeer = nullptr;
 
   private:
     Time transmit(DatagramPtr frame) override;
@@ -64,18 +70,6 @@ class alignas(64) Adapter final : private Interface::Host {
     EventQueue& events;
     Node& node;
     bool isFirst; ///< of its node
-
-  public:
-    Wire out;
-    Foresight *foresight = nullptr;
-    SatellitePath *timedBy = nullptr; ///< in place of the wire
-    Lane *queueLane = nullptr;
-    Interface model;
-    Recorder probe;
-    Adapter *peer = nullptr; ///< for ARQ
-    Adapter *synPeer = nullptr;
-
-  private:
     Timer stageTimer;
     Lane naks;
 };

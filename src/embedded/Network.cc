@@ -5,8 +5,6 @@
 namespace sattcp::embedded {
 namespace {
 
-constexpr std::size_t CROWD = 200; // nodes
-
 std::string nodeOf(const std::string& path)
 {
     return path.substr(0, path.find('.'));
@@ -90,7 +88,6 @@ void Network::add(const Blueprint::Module& module)
         const bool isFirst = owner.adapters.empty();
         owner.adapters.push_back(
             &adapters.try_emplace(module.path, world, module, owner, isFirst).first->second);
-        owner.firstAdapter = owner.adapters.front();
     }
 }
 
@@ -121,12 +118,7 @@ void Network::connect(const Blueprint::Channel& channel)
         from->second.queueLane = &laneFor(Adapter::onQueueTimer, channel);
     }
     else {
-        Repeater& feed = repeaters.at(channel.from);
-        feed.out = wire;
-        const Node& reached = nodes.at(nodeOf(channel.to));
-        if (nodes.size() > CROWD && reached.adapters.size() > 1)
-            adapters.at(channel.to).foresight =
-                &feed.foresight.emplace(*wire.lane, reached, byAddress);
+        repeaters.at(channel.from).out = wire;
     }
 }
 
@@ -156,17 +148,6 @@ void Network::findRoutes(Node& router)
 
 void Network::startApplications()
 {
-    for (auto& [name, each] : nodes) {
-        each.busyParts.fill(&each);
-        std::size_t count = 0;
-        for (Probe *probe : each.probes) {
-            for (const Signal signal :
-                 {Signal::Rtt, Signal::ReceivedBytes, Signal::BytesDelivered}) {
-                if (const Tap *tap = probe->tapOf(signal))
-                    each.busyParts.at(count++ % each.busyParts.size()) = tap;
-            }
-        }
-    }
     for (Program& program : programs)
         program.start();
 }

@@ -6,10 +6,10 @@
 namespace sattcp::embedded {
 
 /// A host or a router. A split gateway has a TCP for its first interface, and one for the others.
-struct alignas(64) Node {
+struct Node {
     void send(Packet *packet) const
     {
-        (routes.empty() ? firstAdapter : routes[packet->segment.destination])->enqueue(packet);
+        (routes.empty() ? adapters.front() : routes[packet->segment.destination])->enqueue(packet);
     }
 
     void receive(Packet *packet, bool isFromFirstInterface, bool endsEvent) const
@@ -23,12 +23,7 @@ struct alignas(64) Node {
     Address address = 0;
     std::array<Tcp *, 2> tcps{};
     std::vector<Adapter *> routes; ///< by address; empty with one interface
-    Adapter *firstAdapter = nullptr;
     Program *program = nullptr;
-    // For Foresight.
-    const Connection *connection = nullptr; ///< the newest
-    std::array<const void *, 5> busyParts{};
-
     std::vector<Adapter *> adapters;
     std::vector<Probe *> probes; ///< of its application and its TCPs
 };

@@ -4,9 +4,9 @@
 #include <memory_resource>
 #include <vector>
 
+#include "embedded/Prefetch.h"
 #include "recovery/Range.h"
 #include "wire/Datagram.h"
-#include "wire/Prefetch.h"
 
 namespace sattcp::embedded {
 

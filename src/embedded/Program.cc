@@ -25,8 +25,8 @@ Program::Alarm::Alarm(Program& owner, int number)
 }
 
 Program::Program(World& world, const Blueprint::Module& module, Node& node)
-    : world(world), sockets(&world.connections), probe(world, module), node(node),
-      settings(world.blueprint, module, world.streams)
+    : probe(world, module), world(world), node(node),
+      settings(world.blueprint, module, world.streams), sockets(&world.connections)
 {
     app = APPLICATIONS.at(module.className)({settings, *this, probe});
     if (module.className != "SplitProxy" && settings.flag("checkContent"))

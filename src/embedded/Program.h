@@ -1,12 +1,11 @@
 #pragma once
 
 #include "embedded/Connection.h"
-#include "wire/Prefetch.h"
 
 namespace sattcp::embedded {
 
 /// Runs the application of a node, and carries its commands and TCP's indications.
-class alignas(64) Program final : private Sockets {
+class Program final : private Sockets {
   public:
     using Make = std::unique_ptr<Application> (*)(const Application::Context&);
     static const std::map<std::string, Make> APPLICATIONS; ///< by class name
@@ -14,12 +13,6 @@ class alignas(64) Program final : private Sockets {
     Program(World& world, const Blueprint::Module& module, Node& node);
 
     void start() { app->start(); }
-
-    [[gnu::always_inline]] void prefetchParts() const
-    {
-        __builtin_prefetch(sockets.data());
-        prefetch<2 * CACHE_LINE>(app.get());
-    }
 
     // For TCP.
     SocketId addSocket(Tcp& tcp, const Ends& ends);
@@ -29,6 +22,8 @@ class alignas(64) Program final : private Sockets {
         world.events.post(
             {onIndication, this, nullptr, amount, socket, static_cast<int>(indication)});
     }
+
+    Recorder probe;
 
   private:
     enum class Command : std::uint8_t { Listen, Connect, Accept, Write, Read, Limit, Close, Abort };
@@ -78,18 +73,13 @@ class alignas(64) Program final : private Sockets {
     };
 
     World& world;
-    std::pmr::vector<Socket> sockets;
-    std::unique_ptr<Application> app;
-    Bytes arriving = 0;    ///< during onData()
-    SocketId offered = -1; ///< during onOffer()
-
-  public:
-    Recorder probe;
-
-  private:
     Node& node;
     Settings settings;
+    std::pmr::vector<Socket> sockets;
+    std::unique_ptr<Application> app;
     std::map<int, Alarm> alarms;
+    Bytes arriving = 0;    ///< during onData()
+    SocketId offered = -1; ///< during onOffer()
 };
 
 } // namespace sattcp::embedded

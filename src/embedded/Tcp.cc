@@ -12,8 +12,6 @@ namespace {
 constexpr Port FIRST_EPHEMERAL_PORT = 1024;
 constexpr Port EPHEMERAL_PORTS_END = 5000;
 
-constexpr std::size_t MAP_NODE = 2 * CACHE_LINE + sizeof(Connection); // with its links and its key
-
 [[gnu::flatten]] void passToIp(const EventQueue::Call& call)
 {
     static_cast<Node *>(call.target)->send(call.packet);
@@ -25,8 +23,7 @@ Tcp::Tcp(World& world, const Blueprint::Module& module, Node& node)
     : world(world), node(node), probe(world, module),
       parameters(world.blueprint, module, world.streams), settings(parameters),
       variant(*Variant::byClassName().at(parameters.text("tcpAlgorithmClass"))),
-      firstConnection(MAP_NODE, world.arena, world.connections), connections(&firstConnection),
-      lastEphemeralPort(FIRST_EPHEMERAL_PORT)
+      connections(&world.connections), lastEphemeralPort(FIRST_EPHEMERAL_PORT)
 {
 }
 
@@ -118,7 +115,7 @@ Connection& Tcp::open(const Ends& ends, SocketId socket)
         throw ModelError(parameters.modulePath(), " already has a connection of port ",
                          ends.localPort);
     program->bind(socket, &place->second);
-    node.connection = lastUsed = &place->second;
+    lastUsed = &place->second;
     lastKey = ends.key();
     return place->second;
 }
@@ -130,7 +127,6 @@ Connection& Tcp::open(const Ends& ends, SocketId socket)
     portsInUse.erase(connection.ends.localPort);
     lastKey = 0;
     lastUsed = nullptr;
-    node.connection = nullptr;
     connections.erase(connection.ends.key());
 }
 

@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "embedded/NearBlock.h"
 #include "embedded/World.h"
 #include "transport/TcpMemory.h"
 #include "transport/TcpSettings.h"
@@ -36,7 +35,7 @@ struct Ends {
 };
 
 /// The TCP of a node: it finds the connection of each segment, and answers those that have none.
-class alignas(64) Tcp {
+class Tcp {
   public:
     Tcp(World& world, const Blueprint::Module& module, Node& node);
     ~Tcp();
@@ -69,16 +68,6 @@ class alignas(64) Tcp {
     World& world;
     Node& node;
     Program *program = nullptr;
-
-  private:
-    void receive(Packet *packet);
-    void receiveUnconnected(const Packet& packet);
-    void remove(Connection& connection);
-
-    std::uint64_t lastKey = 0;
-    Connection *lastUsed = nullptr;
-
-  public:
     Recorder probe;
     const Settings parameters;
     const TcpSettings settings;
@@ -86,8 +75,13 @@ class alignas(64) Tcp {
     const std::shared_ptr<TcpMemory> memory = std::make_shared<TcpMemory>();
 
   private:
-    NearBlock firstConnection; ///< most hosts have one at a time
+    void receive(Packet *packet);
+    void receiveUnconnected(const Packet& packet);
+    void remove(Connection& connection);
+
     std::pmr::map<std::uint64_t, Connection> connections;
+    std::uint64_t lastKey = 0;
+    Connection *lastUsed = nullptr;
     std::map<Port, SocketId> listeners;
     std::set<Port> portsInUse;
     Port lastEphemeralPort;

@@ -80,7 +80,6 @@ class Probe {
         placeOf(signal) = &tap;
         heard |= bit(signal);
     }
-    Tap *tapOf(Signal signal) { return isBusy(signal) || otherTaps ? placeOf(signal) : nullptr; }
 
   protected:
     /// Has forward() called with the signal's values.
@@ -110,6 +109,7 @@ class Probe {
         const auto index = static_cast<std::size_t>(signal);
         return isBusy(signal) ? busyTaps[index] : (*otherTaps)[index];
     }
+    Tap *tapOf(Signal signal) { return isBusy(signal) || otherTaps ? placeOf(signal) : nullptr; }
 
     [[gnu::noinline]] void pass(Signal signal, double value)
     {
@@ -121,7 +121,7 @@ class Probe {
     std::uint64_t heard = 0;
     std::uint64_t forwarded = 0;
     Taps<BUSY_SIGNAL_COUNT> busyTaps{};
-    std::unique_ptr<Taps<SIGNAL_COUNT>> otherTaps; ///< apart, since a crowd has thousands of probes
+    std::unique_ptr<Taps<SIGNAL_COUNT>> otherTaps; ///< made on demand, as most probes have none
 };
 
 } // namespace sattcp

@@ -53,7 +53,6 @@ class FrameQueue {
     std::size_t size() const { return length; }
     std::int64_t bytes() const { return held; }
     bool isBounded() const { return settings.capacity >= 0 || settings.byteCapacity >= 0; }
-    [[gnu::always_inline]] void prefetchEnds() const { classes[Normal].prefetchEnds<1>(); }
 
   private:
     DatagramPtr supersedeAck(DatagramPtr& frame, Class priority);

@@ -67,7 +67,6 @@ class Interface {
     bool repairs() const;
     bool hasBoundedQueue() const { return queue.isBounded(); }
     const Counts& counts() const { return counted; }
-    [[gnu::always_inline]] void prefetchParts() const { queue.prefetchEnds(); }
 
     Host& host;
 

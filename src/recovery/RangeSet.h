@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "recovery/Range.h"
-#include "wire/Prefetch.h"
 
 namespace sattcp {
 
@@ -82,12 +81,6 @@ class RangeSet {
         Bytes missing = 0;
         forEachGap(range, [&](Range gap) { missing += gap.size(); });
         return missing;
-    }
-
-    [[gnu::always_inline]] void prefetchLowest() const
-    {
-        if (!empty())
-            prefetch<1>(&ranges[first]);
     }
 
   private:

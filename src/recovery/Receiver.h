@@ -62,7 +62,6 @@ class Receiver {
     {
         return outOfOrder.bytesMissingFrom({std::max(range.begin, inOrderEnd), range.end}) > 0;
     }
-    [[gnu::always_inline]] void prefetchParts() const { outOfOrder.prefetchLowest(); }
 
   private:
     void store(Range accepted);

@@ -71,8 +71,6 @@ class Scoreboard {
     std::optional<Range> rescueSegment(Bytes smss) const; ///< NextSeg rule 4
     std::optional<Range> firstUnsacked(Range within, Bytes smss) const;
 
-    [[gnu::always_inline]] void prefetchParts() const { sacked.prefetchLowest(); }
-
   private:
     struct Mark {
         Offset position = 0;

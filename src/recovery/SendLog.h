@@ -48,8 +48,6 @@ class SendLog {
         return stamps[index];
     }
 
-    /// For a train of ten ACKs.
-    [[gnu::always_inline]] void prefetchEnds() const { entries.prefetchEnds<10>(); }
     Seconds oldestSentAt() const { return entries.empty() ? 0 : entries.front().sentAt; }
 
     /// Calls `visit` for each segment that overlaps `range`.

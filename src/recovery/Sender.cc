@@ -19,13 +19,13 @@ bool isPlain(const CongestionControl& law)
 
 Sender::Sender(const SenderSettings& settings, std::unique_ptr<CongestionControl> control,
                const Handshake& handshake)
-    : law(std::move(control)), needs(law->needs()), hasPlainLaw(isPlain(*law)),
+    : settings(settings), law(std::move(control)), needs(law->needs()), hasPlainLaw(isPlain(*law)),
       lastSendAt(handshake.completedAt), detector(LossDetector::of(settings, needs, *law, ledger)),
       recovery(RecoveryWindow::of(settings, needs, *law)), startUp(StartUp::of(settings, needs)),
       estimator(settings.rto), rtts(settings.rto.rttGain, settings.minRttWindow),
       pacer(settings.pacing),
       persist(settings.persistTimeout, settings.rto.maximum, settings.maxRetransmissions),
-      prober(*law), settings(settings)
+      prober(*law)
 {
     detectsByTime = detector->goesByTime();
     if (needs.rateSamples)

@@ -91,19 +91,6 @@ class Sender {
     void restartTimers(Seconds time);
     Bytes deliveredBytes() const { return acknowledgedData() + ledger.board.sackedBytes(); }
 
-    /// Asks the processor for what an ACK will need that lies elsewhere in memory.
-    [[gnu::always_inline]] void prefetchParts() const
-    {
-        prefetch<1>(law.get());
-        ledger.log.prefetchEnds();
-        if (detectsByTime || ledger.flow.phase != Phase::Open)
-            prefetch<1>(detector.get());
-        if (ledger.flow.phase != Phase::Open) {
-            prefetch<1>(recovery.get());
-            ledger.board.prefetchParts();
-        }
-    }
-
   private:
     // Sender.cc: an ACK.
     void noteDelivered(Range range);
@@ -143,18 +130,19 @@ class Sender {
     Transmission repair(Range range);
     void restartAfterIdle();
 
-    // What isDormant() reads comes first, and what no ACK does comes last.
+    SenderSettings settings;
     std::unique_ptr<CongestionControl> law;
     Needs needs;
     bool hasPlainLaw;           ///< one of our own that listens to no single segment
-    bool detectsByTime = false; ///< so that a plain ACK need not load the detector
+    bool detectsByTime = false; ///< the detector's goesByTime(), which spares each ACK that call
+
+    Ledger ledger;
     bool closed = false;
     bool finSent = false;
     bool finAcknowledged = false;
     bool waitsForPacer = false;
     bool partialAckSeen = false;
     bool headIsDue = false;
-    Ledger ledger;
     int retransmissionsThisEvent = 0;
     int consecutiveTimeouts = 0;
     Bytes sendWindow = 0; ///< the advertised window, as the law's hook leaves it
@@ -178,7 +166,6 @@ class Sender {
     PersistTimer persist;
     DummyProber prober;
     EcnResponse ecn;
-    SenderSettings settings;
 };
 
 } // namespace sattcp

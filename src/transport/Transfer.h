@@ -127,13 +127,6 @@ class Transfer {
     /// Sends what the windows allow.
     void sendData(Time now);
 
-    [[gnu::always_inline]] void prefetchParts(bool getsData) const
-    {
-        if (receiver && getsData)
-            receiver->prefetchParts();
-        else if (receiver) // it comes with the engine, whose own flag is far from the rest
-            engine->prefetchParts();
-    }
     bool isEstablished() const { return engine.has_value(); }
     bool isClosing() const { return closed; }
     Offset writtenEnd() const { return written; }
@@ -214,6 +207,7 @@ class Transfer {
     const TcpSettings& settings;
     Host& host;
     Probe& probe;
+    std::shared_ptr<TcpMemory> memory;
     std::unique_ptr<Extensions> extensions;
     Agreement agreement;
     std::uint32_t lastAckSent = 0;
@@ -222,9 +216,6 @@ class Transfer {
     bool hasOfferedSpace = false;
     bool isSenderCurrent = false; ///< it has been asked what to send since its last ACK
     bool echoesCongestion = false;
-    // Copies, since a crowd's settings have left the cache.
-    const bool quickAcks = settings.quickAcks;
-    const bool notifiesOfData = settings.notifiesOfData;
     Seconds ackTimerAt = NEVER;
     Time senderTimerAt = UNSET;
     Time senderRestsUntil; ///< its deadline, if it has nothing to do before that
@@ -236,9 +227,9 @@ class Transfer {
     Bytes pendingRead = 0; ///< the most bytes that a read is waiting for
     std::optional<Receiver> receiver;
     std::optional<Sender> engine;
-
-    std::shared_ptr<TcpMemory> memory;
     Time answersStaleAckAt;
+
+    // The handshake.
     Time synSentAt;
     Time synTimeout;
     int synRetransmissions = 0;

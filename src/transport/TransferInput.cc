@@ -157,7 +157,7 @@ void Transfer::processText(const Segment& segment, Range text, Time now)
     const bool echoed =
         std::exchange(echoesCongestion,
                       agreement.ecn && (segment.isMarked || (echoesCongestion && !segment.cwr)));
-    if ((quickAcks && segment.push) || echoed != echoesCongestion)
+    if ((settings.quickAcks && segment.push) || echoed != echoesCongestion)
         receiver->demandAck();
     if (!accepted.empty())
         host.keep(accepted, accepted.begin - text.begin);

@@ -52,7 +52,8 @@ void Transfer::setSenderTimer(Time due)
 bool Transfer::onSenderTimer(Time now)
 {
     senderTimerAt = UNSET;
-    // In a crowd the engine has left the cache. A poller moves its timers without sendData().
+    // The deadline has moved back, so the engine need not be asked. That is not known with a
+    // poller, which moves the timers without sendData().
     if (now + Time::fromSeconds(2 * TIME_TOLERANCE) < senderRestsUntil && !extensions) {
         setSenderTimer(senderRestsUntil);
         return true;
@@ -168,8 +169,8 @@ void Transfer::emit(Segment& segment, Offset position, const Purpose& purpose, T
     segment.ack = true;
     segment.acknowledgment = nextExpected();
     segment.window = static_cast<std::uint16_t>(receiver->window() >> agreement.receiveScale);
-    segment.push =
-        quickAcks && segment.payloadBytes > 0 && engine->control().isStarting(engine->state());
+    segment.push = settings.quickAcks && segment.payloadBytes > 0 &&
+                   engine->control().isStarting(engine->state());
     segment.ece = echoesCongestion;
     segment.isLowerEffort = segment.isDummy;
     segment.timeouts = audit.outgoing();

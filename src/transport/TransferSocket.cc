@@ -60,7 +60,7 @@ void Transfer::passDataOn()
 {
     if (!isAccepted || receiver->unread() == 0)
         return;
-    if (!notifiesOfData)
+    if (!settings.notifiesOfData)
         deliver(receiver->unread());
     else if (pendingRead > 0)
         deliver(std::min(std::exchange(pendingRead, 0), receiver->unread()));

@@ -5,8 +5,6 @@
 #include <utility>
 #include <vector>
 
-#include "wire/Prefetch.h"
-
 namespace sattcp {
 
 /// A queue in one block of memory. Unlike std::deque it allocates nothing while it is empty or
@@ -29,18 +27,6 @@ template <typename Item> class Ring {
     std::size_t backNumber() const { return last - 1; }
     Item& byNumber(std::size_t number) { return items[number & mask]; }
 
-    /// Loads the next COUNT places to be taken from, and those to be filled.
-    template <std::size_t COUNT> [[gnu::always_inline]] void prefetchEnds() const
-    {
-        static_assert(sizeof(Item) <= CACHE_LINE);
-        if (items.empty())
-            return;
-        for (std::size_t ahead = 0; ahead < COUNT; ahead += CACHE_LINE / sizeof(Item)) {
-            prefetch<1>(&(*this)[ahead]);
-            prefetch<1>(&(*this)[size() + ahead]);
-        }
-    }
-
     void pushBack(Item item) { extend() = std::move(item); }
 
     void pushFront(Item item)
@@ -61,7 +47,11 @@ template <typename Item> class Ring {
     }
 
     // These destroy nothing: the caller moves out what an item owns.
-    void popFront() { __builtin_prefetch(&byNumber(++first + LOOK_AHEAD)); }
+    void popFront()
+    {
+        ++first;
+        __builtin_prefetch(&byNumber(first + LOOK_AHEAD));
+    }
     void popBack() { --last; }
 
     /// Of an empty queue: goes on from the start of its memory, and so skips some numbers. A short
