@@ -6,8 +6,8 @@
 #include "inet/Frame.h"
 #include "inet/Parameters.h"
 #include "inet/node/LeanIp.h"
-#include "inet/tcp/SatTcpAlgorithm.h"
 #include "inet/tcp/SatTcpConnection.h"
+#include "tcp/SatTcpAlgorithm.h"
 
 namespace sattcp {
 

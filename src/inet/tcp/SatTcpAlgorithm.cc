@@ -1,4 +1,4 @@
-#include "inet/tcp/SatTcpAlgorithm.h"
+#include "tcp/SatTcpAlgorithm.h"
 
 #include "inet/Clock.h"
 #include "inet/tcp/SatTcpConnection.h"

@@ -7,8 +7,8 @@
 #include "inet/Emitter.h"
 #include "inet/Frame.h"
 #include "inet/tcp/SatTcp.h"
-#include "inet/tcp/SatTcpAlgorithm.h"
 #include "inet/tcp/StreamBuffer.h"
+#include "tcp/SatTcpAlgorithm.h"
 #include "transport/Transfer.h"
 
 namespace sattcp {

@@ -1,6 +1,6 @@
 // Registers each Variant as a TcpAlgorithm class, such as sattcp::TcpCubic.
 
-#include "inet/tcp/SatTcpAlgorithm.h"
+#include "tcp/SatTcpAlgorithm.h"
 #include "variants/Variant.h"
 
 namespace sattcp {

@@ -1,4 +1,0 @@
-#pragma once
-
-// The include path of release 0.1.
-#include "inet/node/LeanPpp.h"
