@@ -15,8 +15,7 @@ execute_process(COMMAND "${Python_EXECUTABLE}" -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB_RECURSE models CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" src/*.cc)
-list(FILTER models INCLUDE REGEX
-    "^src/(apps|cc|embedded|host|link|meter|recovery|transport|variants|wire)/[^/]+$")
+list(FILTER models EXCLUDE REGEX "^src/(inet|embedded/python)/")
 
 # One unit, so that the compiler inlines across the models.
 add_library(models OBJECT ${models})

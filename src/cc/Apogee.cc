@@ -20,8 +20,8 @@ constexpr double RATE_SWING = 0.5;
 
 } // namespace
 
-Apogee::Apogee(const ApogeeSettings& settings, Dice dice)
-    : settings(settings), gauge(std::move(dice)), target(settings.hurries, settings.drains),
+Apogee::Apogee(const ApogeeSettings& settings, RandomSource randomUpTo)
+    : settings(settings), gauge(std::move(randomUpTo)), target(settings.hurries, settings.drains),
       losses(settings.toleratesErrors)
 {
 }

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "cc/ApogeeLosses.h"
-#include "cc/ApogeeRivalry.h"
-#include "cc/ApogeeStart.h"
-#include "cc/ApogeeTarget.h"
 #include "cc/ModelBasedControl.h"
+#include "cc/apogee/Losses.h"
+#include "cc/apogee/Rivalry.h"
+#include "cc/apogee/Start.h"
+#include "cc/apogee/Target.h"
 
 namespace sattcp {
 
@@ -23,7 +23,7 @@ struct ApogeeSettings {
 /// and a small queue, but never more than CUBIC would have after the same congestion.
 class Apogee : public ModelBasedControl {
   public:
-    Apogee(const ApogeeSettings& settings, Dice dice);
+    Apogee(const ApogeeSettings& settings, RandomSource randomUpTo);
 
     void onStart(Flow& flow) override;
     void onSent(Flow& flow, const Sending& segment) override;

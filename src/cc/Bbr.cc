@@ -122,7 +122,7 @@ bool Bbr::isCyclePhaseOver(const Flow& flow, const Ack& ack) const
 void Bbr::enterProbeBandwidth(Seconds now)
 {
     mode = Mode::ProbeBandwidth;
-    cycleIndex = (CYCLE_LENGTH - dice(CYCLE_LENGTH - 2)) % CYCLE_LENGTH;
+    cycleIndex = (CYCLE_LENGTH - randomUpTo(CYCLE_LENGTH - 2)) % CYCLE_LENGTH;
     cycleStamp = now;
 }
 

@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "cc/AckAggregation.h"
-#include "cc/Dice.h"
 #include "cc/ModelBasedControl.h"
 #include "cc/PolicerModel.h"
+#include "cc/RandomSource.h"
 
 namespace sattcp {
 
@@ -23,9 +23,10 @@ class Bbr : public ModelBasedControl {
   public:
     enum class Mode : std::uint8_t { Startup, Drain, ProbeBandwidth, ProbeRtt };
 
-    using Dice = sattcp::Dice;
-
-    Bbr(const BbrSettings& settings, Dice dice) : settings(settings), dice(std::move(dice)) {}
+    Bbr(const BbrSettings& settings, RandomSource randomUpTo)
+        : settings(settings), randomUpTo(std::move(randomUpTo))
+    {
+    }
 
     void onStart(Flow& flow) override;
     void control(Flow& flow, const Ack& ack) override;
@@ -57,7 +58,7 @@ class Bbr : public ModelBasedControl {
     double inflightFor(const Flow& flow, double gain, double extra = 0) const;
 
     BbrSettings settings;
-    Dice dice;
+    RandomSource randomUpTo;
     Mode mode = Mode::Startup;
 
     WindowedMax peaks;

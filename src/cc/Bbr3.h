@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "cc/AckAggregation.h"
-#include "cc/Dice.h"
 #include "cc/ModelBasedControl.h"
-#include "cc/StaleRate.h"
+#include "cc/RandomSource.h"
+#include "cc/bbr3/StaleRate.h"
 
 namespace sattcp {
 
@@ -33,7 +33,10 @@ class Bbr3 : public ModelBasedControl {
         double longTermInflight = UNBOUNDED;
     };
 
-    Bbr3(const Bbr3Settings& settings, Dice dice) : settings(settings), dice(std::move(dice)) {}
+    Bbr3(const Bbr3Settings& settings, RandomSource randomUpTo)
+        : settings(settings), randomUpTo(std::move(randomUpTo))
+    {
+    }
 
     void onStart(Flow& flow) override;
     void onSent(Flow& flow, const Sending& segment) override;
@@ -42,7 +45,7 @@ class Bbr3 : public ModelBasedControl {
     bool isStarting(const Flow& /*flow*/) const override { return mode == Mode::Startup; }
     void report(StateSink& sink) const override;
 
-    // Bbr3Losses.cc
+    // bbr3/Losses.cc
     void onSegmentLost(Flow& flow, const LostSegment& segment) override;
     void onCongestion(Flow& flow, const Congestion& congestion) override;
     void onPhase(Flow& flow, Phase before) override;
@@ -81,7 +84,7 @@ class Bbr3 : public ModelBasedControl {
     double inflightWithHeadroom(const Flow& flow) const;
     double targetInflight(const Flow& flow) const;
 
-    // Bbr3Cycle.cc: ProbeBW.
+    // bbr3/Cycle.cc: ProbeBW.
     bool isInCycle() const { return mode >= Mode::Down && mode <= Mode::Up; }
     bool isProbing() const
     {
@@ -99,7 +102,7 @@ class Bbr3 : public ModelBasedControl {
     void startRefill();
     void resetShortTermModel();
 
-    // Bbr3Losses.cc
+    // bbr3/Losses.cc
     void noteLoss(const Flow& flow);
     void followLossRound(const Flow& flow, const Ack& ack);
     void resetCongestionSignals();
@@ -111,7 +114,7 @@ class Bbr3 : public ModelBasedControl {
     void saveWindow(const Flow& flow);
 
     Bbr3Settings settings;
-    Dice dice;
+    RandomSource randomUpTo;
     Mode mode = Mode::Startup;
 
     double delivered = 0;

@@ -1,6 +1,6 @@
 #include "embedded/Connection.h"
 
-#include "embedded/Program.h"
+#include "embedded/AppHost.h"
 #include "host/ModelError.h"
 
 namespace sattcp::embedded {
@@ -148,7 +148,7 @@ void Connection::abort()
 void Connection::indicate(Indication indication, Bytes amount)
 {
     if (isAccepted) // until then the application does not know this socket
-        tcp.program->indicate(socket, indication, amount);
+        tcp.appHost->indicate(socket, indication, amount);
 }
 
 void Connection::transmit(const Segment& segment, const Purpose& purpose)

@@ -1,7 +1,7 @@
 #include <cmath>
 
+#include "embedded/AppHost.h"
 #include "embedded/Connection.h"
-#include "embedded/Program.h"
 
 namespace sattcp::embedded {
 namespace {
@@ -167,7 +167,7 @@ void Connection::onSynTimer()
 void Connection::offerToListener(const Segment& last)
 {
     transfer.establish(agreement, std::move(law), last, false, now());
-    tcp.program->indicate(listener, Indication::Offer, socket);
+    tcp.appHost->indicate(listener, Indication::Offer, socket);
     state = State::Established;
     stateTimer.cancel();
 }

@@ -4,15 +4,15 @@
 
 namespace sattcp::embedded {
 
-Repeater::Repeater(World& world, const Blueprint::Module& module, Direction direction)
+Transponder::Transponder(World& world, const Blueprint::Module& module, Direction direction)
     : events(world.events), settings(world.blueprint, module, world.streams), probe(world, module),
       path(settings, direction, probe)
 {
 }
 
-[[gnu::flatten]] void Repeater::onArrival(void *target, Packet *packet)
+[[gnu::flatten]] void Transponder::onArrival(void *target, Packet *packet)
 {
-    Repeater& self = *static_cast<Repeater *>(target);
+    Transponder& self = *static_cast<Transponder *>(target);
     const Time now = self.events.now();
     const FaultScript::Verdict verdict =
         self.path.judge(packet->segment.frameBits(), &packet->segment, packet->sentAt, now);

@@ -2,7 +2,7 @@
 
 #include "embedded/World.h"
 #include "link/Interface.h"
-#include "link/SatellitePath.h"
+#include "link/path/SatellitePath.h"
 
 namespace sattcp::embedded {
 
@@ -29,8 +29,8 @@ struct Wire {
 };
 
 /// Runs one direction of the satellite.
-struct Repeater {
-    Repeater(World& world, const Blueprint::Module& module, Direction direction);
+struct Transponder {
+    Transponder(World& world, const Blueprint::Module& module, Direction direction);
 
     static void onArrival(void *target, Packet *packet);
 

@@ -34,8 +34,8 @@ Network::Network(World& world) : world(world)
         if (found == adapters.end())
             continue;
         std::string far = targets.at(module.path);
-        if (const auto repeater = repeaters.find(far); repeater != repeaters.end()) {
-            joinSatellite(found->second, repeater->second);
+        if (const auto transponder = transponders.find(far); transponder != transponders.end()) {
+            joinSatellite(found->second, transponder->second);
             far = targets.at(far);
         }
         neighbours[&found->second] = &nodes.at(nodeOf(far));
@@ -48,7 +48,7 @@ Network::Network(World& world) : world(world)
     for (auto& [name, each] : nodes) {
         for (Tcp *tcp : each.tcps) {
             if (tcp != nullptr)
-                tcp->program = each.program;
+                tcp->appHost = each.appHost;
         }
         if (each.adapters.size() > 1)
             findRoutes(each);
@@ -61,8 +61,8 @@ void Network::add(const Blueprint::Module& module)
     if (kind == "Meter")
         return;
     if (kind == "Transponder") {
-        repeaters.try_emplace(module.path, world, module,
-                              endsWith(module.path, ".uplink") ? UPLINK : DOWNLINK);
+        transponders.try_emplace(module.path, world, module,
+                                 endsWith(module.path, ".uplink") ? UPLINK : DOWNLINK);
         return;
     }
     if (kind == "LinkSchedule") {
@@ -80,9 +80,9 @@ void Network::add(const Blueprint::Module& module)
         owner.tcps.at(endsWith(module.path, ".terrestrialLeg.tcp") ? 1 : 0) = &tcp;
         owner.probes.push_back(&tcp.probe);
     }
-    else if (Program::APPLICATIONS.count(kind) > 0) {
-        owner.program = &programs.emplace_back(world, module, owner);
-        owner.probes.push_back(&owner.program->probe);
+    else if (AppHost::APPLICATIONS.count(kind) > 0) {
+        owner.appHost = &appHosts.emplace_back(world, module, owner);
+        owner.probes.push_back(&owner.appHost->probe);
     }
     else {
         const bool isFirst = owner.adapters.empty();
@@ -106,11 +106,11 @@ void Network::connect(const Blueprint::Channel& channel)
     if (channel.delay < 0 || channel.rate < 0)
         throw ModelError("The channel from ", channel.from, " has a negative ",
                          channel.delay < 0 ? "delay" : "rate");
-    const auto repeater = repeaters.find(channel.to);
-    const bool isUp = repeater != repeaters.end();
+    const auto transponder = transponders.find(channel.to);
+    const bool isUp = transponder != transponders.end();
     Wire wire;
-    wire.lane = &laneFor(isUp ? Repeater::onArrival : Adapter::onArrival, channel);
-    wire.target = isUp ? static_cast<void *>(&repeater->second) : &adapters.at(channel.to);
+    wire.lane = &laneFor(isUp ? Transponder::onArrival : Adapter::onArrival, channel);
+    wire.target = isUp ? static_cast<void *>(&transponder->second) : &adapters.at(channel.to);
     wire.delay = Time::fromSeconds(channel.delay);
     wire.rate = channel.rate;
     if (const auto from = adapters.find(channel.from); from != adapters.end()) {
@@ -118,16 +118,17 @@ void Network::connect(const Blueprint::Channel& channel)
         from->second.queueLane = &laneFor(Adapter::onQueueTimer, channel);
     }
     else {
-        repeaters.at(channel.from).out = wire;
+        transponders.at(channel.from).out = wire;
     }
 }
 
-void Network::joinSatellite(Adapter& feed, Repeater& repeater)
+void Network::joinSatellite(Adapter& feed, Transponder& transponder)
 {
-    if (!repeater.path.follow(schedule ? &*schedule : nullptr))
+    if (!transponder.path.follow(schedule ? &*schedule : nullptr))
         return;
-    repeater.out.delay = repeater.path.join({feed.out.rate, feed.out.delay, repeater.out.delay});
-    feed.timedBy = &repeater.path;
+    transponder.out.delay =
+        transponder.path.join({feed.out.rate, feed.out.delay, transponder.out.delay});
+    feed.timedBy = &transponder.path;
 }
 
 void Network::findRoutes(Node& router)
@@ -148,8 +149,8 @@ void Network::findRoutes(Node& router)
 
 void Network::startApplications()
 {
-    for (Program& program : programs)
-        program.start();
+    for (AppHost& appHost : appHosts)
+        appHost.start();
 }
 
 Adapter& Network::adapter(const std::string& path)

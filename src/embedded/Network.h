@@ -2,8 +2,8 @@
 
 #include <list>
 
+#include "embedded/AppHost.h"
 #include "embedded/Node.h"
-#include "embedded/Program.h"
 
 namespace sattcp::embedded {
 
@@ -26,7 +26,7 @@ class Network {
   private:
     void add(const Blueprint::Module& module);
     void connect(const Blueprint::Channel& channel);
-    void joinSatellite(Adapter& feed, Repeater& repeater);
+    void joinSatellite(Adapter& feed, Transponder& transponder);
     void findRoutes(Node& router);
     Lane& laneFor(Lane::Action action, const Blueprint::Channel& channel);
 
@@ -34,9 +34,9 @@ class Network {
     std::pmr::map<std::string, Node> nodes{&world.arena};
     std::vector<Node *> byAddress{nullptr};
     std::pmr::list<Tcp> tcps{&world.arena};
-    std::pmr::list<Program> programs{&world.arena};
+    std::pmr::list<AppHost> appHosts{&world.arena};
     std::pmr::map<std::string, Adapter> adapters{&world.arena};
-    std::map<std::string, Repeater> repeaters;
+    std::map<std::string, Transponder> transponders;
     std::optional<Schedule> schedule;
     std::map<const Adapter *, Node *> neighbours;
     std::map<std::tuple<Lane::Action, std::string, double, double>, Lane> lanes;

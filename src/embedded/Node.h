@@ -23,7 +23,7 @@ struct Node {
     Address address = 0;
     std::array<Tcp *, 2> tcps{};
     std::vector<Adapter *> routes; ///< by address; empty with one interface
-    Program *program = nullptr;
+    AppHost *appHost = nullptr;
     std::vector<Adapter *> adapters;
     std::vector<Probe *> probes; ///< of its application and its TCPs
 };

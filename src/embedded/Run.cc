@@ -49,7 +49,7 @@ const std::vector<Scalar>& Run::finish()
     return scalars;
 }
 
-Bench::Layout Run::layout()
+MeterHost::Layout Run::layout()
 {
     Layout found;
     while (network.hasNode(nameOf({Site::Client, found.pairs})))
@@ -117,7 +117,7 @@ void Run::recordSamples(const std::string& name, double count, const std::string
     scalars.push_back({meterSettings.module.path, name, count, "count", outline});
 }
 
-Bench::Series Run::addSeries(const std::string& name, const char *unit)
+MeterHost::Series Run::addSeries(const std::string& name, const char *unit)
 {
     world.vectors.push_back({meterSettings.module.path, name, unit, {}, {}});
     return [this, &vector = world.vectors.back()](double value) {

@@ -10,11 +10,11 @@ struct Scalar {
     std::string name;
     double value = 0;
     std::string unit;
-    std::string samples; ///< see Bench::recordSamples()
+    std::string samples; ///< see MeterHost::recordSamples()
 };
 
 /// One run of a blueprint, which must outlive it.
-class Run final : private Bench {
+class Run final : private MeterHost {
   public:
     Run(const Blueprint& blueprint, std::uint32_t seedSet);
 

@@ -1,8 +1,8 @@
 #include "embedded/Tcp.h"
 
+#include "embedded/AppHost.h"
 #include "embedded/Connection.h"
 #include "embedded/Node.h"
-#include "embedded/Program.h"
 #include "host/ModelError.h"
 
 namespace sattcp::embedded {
@@ -62,7 +62,7 @@ Tcp::~Tcp() = default;
     if (listener == listeners.end())
         listener = listeners.find(0);
     if (listener != listeners.end()) {
-        open(ends, program->addSocket(*this, ends)).answer(packet, listener->second);
+        open(ends, appHost->addSocket(*this, ends)).answer(packet, listener->second);
         return;
     }
     Segment refusal;
@@ -114,7 +114,7 @@ Connection& Tcp::open(const Ends& ends, SocketId socket)
     if (!isNew)
         throw ModelError(parameters.modulePath(), " already has a connection of port ",
                          ends.localPort);
-    program->bind(socket, &place->second);
+    appHost->bind(socket, &place->second);
     lastUsed = &place->second;
     lastKey = ends.key();
     return place->second;
@@ -123,7 +123,7 @@ Connection& Tcp::open(const Ends& ends, SocketId socket)
 [[gnu::noinline]] void Tcp::remove(Connection& connection)
 {
     connection.retire();
-    program->bind(connection.socket, nullptr);
+    appHost->bind(connection.socket, nullptr);
     portsInUse.erase(connection.ends.localPort);
     lastKey = 0;
     lastUsed = nullptr;

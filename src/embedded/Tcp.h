@@ -10,7 +10,7 @@
 namespace sattcp::embedded {
 
 class Connection;
-class Program;
+class AppHost;
 struct Node;
 
 /// The two ends of a connection, as one of them sees it.
@@ -67,7 +67,7 @@ class Tcp {
 
     World& world;
     Node& node;
-    Program *program = nullptr;
+    AppHost *appHost = nullptr;
     Recorder probe;
     const Settings parameters;
     const TcpSettings settings;

@@ -5,7 +5,7 @@
 #include "host/Parameters.h"
 #include "host/Probe.h"
 #include "link/LinkStage.h"
-#include "link/ManagedQueue.h"
+#include "link/queue/ManagedQueue.h"
 
 namespace sattcp {
 

@@ -1,11 +1,11 @@
 #include "link/LinkStage.h"
 
-#include "link/Arq.h"
 #include "link/Freeze.h"
 #include "link/HeaderCompression.h"
-#include "link/Policer.h"
 #include "link/Snoop.h"
-#include "link/TerminalLabel.h"
+#include "link/access/TerminalLabel.h"
+#include "link/arq/Arq.h"
+#include "link/queue/Policer.h"
 
 namespace sattcp {
 

@@ -56,13 +56,13 @@ std::vector<double> Distribution::quantiles(const std::vector<double>& shares) c
     return found;
 }
 
-void Distribution::record(Bench& bench, const std::string& name) const
+void Distribution::record(MeterHost& simulator, const std::string& name) const
 {
     if (count == 0)
         return;
     for (const int percent : {50, 95, 99})
-        bench.record(Bench::WHOLE_RUN, (name + "_p" + std::to_string(percent)).c_str(),
-                     quantiles({percent / 100.0}).front(), "s");
+        simulator.record(MeterHost::WHOLE_RUN, (name + "_p" + std::to_string(percent)).c_str(),
+                         quantiles({percent / 100.0}).front(), "s");
 
     std::vector<double> shares(count <= FEW_SAMPLES ? count : OUTLINE_POINTS);
     for (std::size_t i = 0; i < shares.size(); ++i)
@@ -74,7 +74,7 @@ void Distribution::record(Bench& bench, const std::string& name) const
             std::to_chars(digits.begin(), digits.end(), value, std::chars_format::general, 5).ptr;
         outline.append(outline.empty() ? "" : " ").append(digits.begin(), end);
     }
-    bench.recordSamples(name + "_samples", static_cast<double>(count), outline);
+    simulator.recordSamples(name + "_samples", static_cast<double>(count), outline);
 }
 
 } // namespace sattcp

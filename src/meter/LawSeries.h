@@ -6,18 +6,18 @@
 
 #include "cc/CongestionControl.h"
 #include "host/ModelError.h"
-#include "meter/Bench.h"
+#include "meter/MeterHost.h"
 
 namespace sattcp {
 
 /// The time series of what one server's law reports. Each begins with its first value.
 class LawSeries final : private StateSink {
   public:
-    LawSeries(Bench& bench, int pair) : bench(bench), pair(pair) {}
+    LawSeries(MeterHost& simulator, int pair) : simulator(simulator), pair(pair) {}
 
     void sample()
     {
-        if (const CongestionControl *law = bench.newestLawAt({Site::Server, pair}))
+        if (const CongestionControl *law = simulator.newestLawAt({Site::Server, pair}))
             law->report(*this);
     }
 
@@ -31,15 +31,16 @@ class LawSeries final : private StateSink {
                                     std::string::npos)
                 throw ModelError("A law reports \"", text, "\": use only a to z, digits and _");
             const std::string full = "law_" + text + "[" + std::to_string(pair) + "]";
-            found = series.emplace(text, bench.addSeries(full, *unit != 0 ? unit : "count")).first;
+            found =
+                series.emplace(text, simulator.addSeries(full, *unit != 0 ? unit : "count")).first;
         }
         if (std::isfinite(value))
             found->second(value);
     }
 
-    Bench& bench;
+    MeterHost& simulator;
     int pair;
-    std::map<std::string, Bench::Series, std::less<>> series;
+    std::map<std::string, MeterHost::Series, std::less<>> series;
 };
 
 } // namespace sattcp

@@ -18,7 +18,7 @@ void BusyTime::add(const BusyTime& other)
         seconds.at(i) += other.seconds.at(i);
 }
 
-void BusyTime::record(Bench& bench) const
+void BusyTime::record(MeterHost& simulator) const
 {
     const double whole = std::accumulate(seconds.begin(), seconds.end(), 0.0);
     if (whole <= 0)
@@ -26,13 +26,13 @@ void BusyTime::record(Bench& bench) const
     for (const auto& [name, limit] : {std::pair{"send_buffer_limited", SendLimit::SendBuffer},
                                       {"receive_window_limited", SendLimit::ReceiveWindow},
                                       {"application_limited", SendLimit::Application}})
-        bench.record(Bench::WHOLE_RUN, name, seconds.at(place(limit)) / whole, "ratio");
+        simulator.record(MeterHost::WHOLE_RUN, name, seconds.at(place(limit)) / whole, "ratio");
 }
 
 void LimitTally::apply(const SendLimitChange& change, Connections& connections)
 {
     busy = untilNow();
-    lastChange = bench.now();
+    lastChange = simulator.now();
     if (change.from != SendLimit::Idle)
         --connections.at(place(change.from));
     if (change.to != SendLimit::Idle)
@@ -42,7 +42,7 @@ void LimitTally::apply(const SendLimitChange& change, Connections& connections)
 void LimitTally::restart()
 {
     busy = {};
-    lastChange = bench.now();
+    lastChange = simulator.now();
 }
 
 void LimitTally::end()
@@ -66,7 +66,7 @@ BusyTime LimitTally::untilNow() const
         }
     }
     BusyTime sum = busy;
-    const double elapsed = (bench.now() - lastChange).seconds();
+    const double elapsed = (simulator.now() - lastChange).seconds();
     for (std::size_t i = 0; i < counted.size(); ++i)
         sum.add(static_cast<SendLimit>(i), counted.at(i) * elapsed);
     return sum;

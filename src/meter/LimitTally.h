@@ -3,7 +3,7 @@
 #include <array>
 
 #include "host/SendLimit.h"
-#include "meter/Bench.h"
+#include "meter/MeterHost.h"
 
 namespace sattcp {
 
@@ -14,7 +14,7 @@ class BusyTime {
     void add(const BusyTime& other);
 
     /// Records each limit but the network as a share, unless no connection was busy.
-    void record(Bench& bench) const;
+    void record(MeterHost& simulator) const;
 
     static constexpr std::size_t LIMITS = static_cast<std::size_t>(SendLimit::SendBuffer) + 1;
 
@@ -28,7 +28,7 @@ class BusyTime {
 /// leg's pace on. But while the leg has nothing to send, it waits for whatever limits the server.
 class LimitTally {
   public:
-    LimitTally(const Bench& bench, bool isSplit) : bench(bench), isSplit(isSplit) {}
+    LimitTally(const MeterHost& simulator, bool isSplit) : simulator(simulator), isSplit(isSplit) {}
 
     void onServerChange(const SendLimitChange& change) { apply(change, server); }
     void onLegChange(const SendLimitChange& change) { apply(change, leg); }
@@ -43,7 +43,7 @@ class LimitTally {
 
     void apply(const SendLimitChange& change, Connections& connections);
 
-    const Bench& bench;
+    const MeterHost& simulator;
     bool isSplit;
     bool hasEnded = false;
     Connections server{};

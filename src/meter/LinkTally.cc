@@ -12,12 +12,12 @@ double meanOrZero(const Tap& tap)
 
 } // namespace
 
-LinkTally::LinkTally(Bench& bench, const Bench::Layout& layout, int caps)
-    : bench(bench), layout(layout), caps(caps)
+LinkTally::LinkTally(MeterHost& simulator, const MeterHost::Layout& layout, int caps)
+    : simulator(simulator), layout(layout), caps(caps)
 {
-    const auto follow = [&bench](Site site, Queue& queue) {
-        bench.attach(site, Signal::QueueingDelay, queue.delay);
-        bench.attach(site, Signal::QueueOverflow, queue.overflows);
+    const auto follow = [&simulator](Site site, Queue& queue) {
+        simulator.attach(site, Signal::QueueingDelay, queue.delay);
+        simulator.attach(site, Signal::QueueOverflow, queue.overflows);
     };
     linkDelays.follow(down.link.delay);
     capDelays.follow(down.caps.delay);
@@ -28,10 +28,10 @@ LinkTally::LinkTally(Bench& bench, const Bench::Layout& layout, int caps)
         follow({Site::CapReceiver, i}, up.caps);
     }
     for (const Site::Kind end : {Site::LinkSender, Site::LinkReceiver})
-        bench.attach({end}, Signal::CorruptedFrame, corrupted);
-    bench.attach({Site::LinkSender}, Signal::LinkRetransmission, resent);
-    bench.attach({Site::LinkReceiver}, Signal::ReceivedBits, received);
-    bench.attach({Site::LinkSender}, Signal::ReceivedBits, receivedUp);
+        simulator.attach({end}, Signal::CorruptedFrame, corrupted);
+    simulator.attach({Site::LinkSender}, Signal::LinkRetransmission, resent);
+    simulator.attach({Site::LinkReceiver}, Signal::ReceivedBits, received);
+    simulator.attach({Site::LinkSender}, Signal::ReceivedBits, receivedUp);
 }
 
 void LinkTally::restart()
@@ -45,7 +45,7 @@ void LinkTally::restart()
     linkDelays.restart();
     capDelays.restart();
     if (variesRate())
-        restartedFrom = layout.path->arrivedUntil(bench.now());
+        restartedFrom = layout.path->arrivedUntil(simulator.now());
 }
 
 double LinkTally::meanRate(Time start, Time end) const
@@ -62,9 +62,9 @@ void LinkTally::followArrivals() const
 
 void LinkTally::followQueueLengths()
 {
-    bench.attach({Site::LinkSender}, Signal::QueueLength, queueLengths.emplace_back());
+    simulator.attach({Site::LinkSender}, Signal::QueueLength, queueLengths.emplace_back());
     for (int i = 0; i < caps; ++i)
-        bench.attach({Site::CapSender, i}, Signal::QueueLength, queueLengths.emplace_back());
+        simulator.attach({Site::CapSender, i}, Signal::QueueLength, queueLengths.emplace_back());
 }
 
 double LinkTally::queuedPackets() const
@@ -78,11 +78,11 @@ double LinkTally::queuedPackets() const
 // What arrives was sent one delay earlier, at the rate of that time. A late frame counts when due.
 double LinkTally::sampleUtilization(Time since)
 {
-    const double due = receivedBits() + (variesRate() ? layout.path->lateBits(bench.now()) : 0);
+    const double due = receivedBits() + (variesRate() ? layout.path->lateBits(simulator.now()) : 0);
     const double bits = due - std::exchange(sampledBits, due);
-    double capacity = layout.linkRate * (bench.now() - since).seconds();
+    double capacity = layout.linkRate * (simulator.now() - since).seconds();
     if (variesRate()) {
-        const Time from = std::exchange(sampledUntil, layout.path->arrivedUntil(bench.now()));
+        const Time from = std::exchange(sampledUntil, layout.path->arrivedUntil(simulator.now()));
         capacity = layout.path->capacity(from, sampledUntil);
     }
     return shareOf(capacity, bits);
@@ -99,31 +99,31 @@ double LinkTally::shareOf(double capacity, double bits) const
 void LinkTally::record(Time start) const
 {
     const auto record = [this](const char *name, double value, const char *unit) {
-        bench.record(Bench::WHOLE_RUN, name, value, unit);
+        simulator.record(MeterHost::WHOLE_RUN, name, value, unit);
     };
-    if (const double duration = (bench.now() - start).seconds(); duration > 0) {
+    if (const double duration = (simulator.now() - start).seconds(); duration > 0) {
         const double capacity =
             variesRate() && restartedFrom
-                ? layout.path->capacity(*restartedFrom, layout.path->arrivedUntil(bench.now()))
-                : meanRate(start, bench.now()) * duration;
+                ? layout.path->capacity(*restartedFrom, layout.path->arrivedUntil(simulator.now()))
+                : meanRate(start, simulator.now()) * duration;
         record("link_throughput", received.sum / duration, "bit/s");     // §7.4.5
         record("utilization", shareOf(capacity, received.sum), "ratio"); // §7.4.6
         record("uplink_throughput", receivedUp.sum / duration, "bit/s");
     }
-    down.record(bench, "");
-    up.record(bench, "uplink_");
+    down.record(simulator, "");
+    up.record(simulator, "uplink_");
     record("corrupted_packets", corrupted.count, "count");
     if (layout.linkRepairs)
         record("link_retransmissions", resent.count, "count");
     // Percentiles do not add up, so they are those of the queue that is the bottleneck.
     const bool capBinds = meanOrZero(down.caps.delay) > meanOrZero(down.link.delay);
-    (capBinds ? capDelays : linkDelays).record(bench, "queueing_delay");
+    (capBinds ? capDelays : linkDelays).record(simulator, "queueing_delay");
 }
 
-void LinkTally::Direction::record(Bench& bench, const std::string& prefix) const
+void LinkTally::Direction::record(MeterHost& simulator, const std::string& prefix) const
 {
-    const auto record = [&bench](const std::string& name, double value, const char *unit) {
-        bench.record(Bench::WHOLE_RUN, name.c_str(), value, unit);
+    const auto record = [&simulator](const std::string& name, double value, const char *unit) {
+        simulator.record(MeterHost::WHOLE_RUN, name.c_str(), value, unit);
     };
     record(prefix + "queue_drops", link.overflows.count + caps.overflows.count, "count");
     if (link.delay.count + caps.delay.count > 0) {

@@ -10,11 +10,11 @@ void RunMeter::refuseConflict(const Parameters& meter)
         throw ModelError(conflict);
 }
 
-RunMeter::RunMeter(const Parameters& meter, Bench& bench, const Bench::Layout& layout)
-    : bench(bench), households(meter.intWithin("households", 0)),
-      link(bench, layout, meter.flag("hasCaps") ? households : 0), sharing(bench),
+RunMeter::RunMeter(const Parameters& meter, MeterHost& simulator, const MeterHost::Layout& layout)
+    : simulator(simulator), households(meter.intWithin("households", 0)),
+      link(simulator, layout, meter.flag("hasCaps") ? households : 0), sharing(simulator),
       warmUp(Time::fromSeconds(meter.within("warmUp", 0))), isWarmingUp(warmUp > Time()),
-      series(bench), sampleInterval(Time::fromSeconds(meter.within("sampleInterval", 0))),
+      series(simulator), sampleInterval(Time::fromSeconds(meter.within("sampleInterval", 0))),
       watchesSenders(meter.flag("watchesSenders"))
 {
     const int given = meter.intWithin("flows", -1);
@@ -23,19 +23,19 @@ RunMeter::RunMeter(const Parameters& meter, Bench& bench, const Bench::Layout& l
     for (int i = 0; i < layout.pairs; ++i) {
         const Site server{Site::Server, i};
         if (i >= downloads) {
-            bench.attach(server, Signal::BytesDelivered, uploads.emplace_back());
+            simulator.attach(server, Signal::BytesDelivered, uploads.emplace_back());
             continue;
         }
-        flows.emplace_back(bench, i, i >= tested, layout.isSplit,
+        flows.emplace_back(simulator, i, i >= tested, layout.isSplit,
                            [this](FlowTally& flow) { onFlowChange(flow); });
         if (layout.isSplit)
-            flowsByHost[bench.addressOf(server)] = flowsByHost[bench.addressOf({Site::Client, i})] =
-                &flows.back();
+            flowsByHost[simulator.addressOf(server)] =
+                flowsByHost[simulator.addressOf({Site::Client, i})] = &flows.back();
     }
     // As when a server gives up, nothing may ever tell the client.
     if (layout.isSplit) {
         proxy.emplace(
-            bench, layout.splitTerminals,
+            simulator, layout.splitTerminals,
             [this](double peer) {
                 if (FlowTally *flow = flowOf(static_cast<Address>(peer)))
                     flow->end(false);
@@ -49,7 +49,7 @@ RunMeter::RunMeter(const Parameters& meter, Bench& bench, const Bench::Layout& l
     }
     if (sampleInterval > Time() || watchesSenders) {
         for (FlowTally& flow : flows)
-            bench.attach({Site::Server, flow.index}, Signal::Cwnd, flow.cwnd);
+            simulator.attach({Site::Server, flow.index}, Signal::Cwnd, flow.cwnd);
     }
     if (sampleInterval > Time() || isWarmingUp)
         link.followArrivals();
@@ -75,7 +75,7 @@ void RunMeter::sortFlows()
         completionTimes.follow(flow.live.completionTime);
         pingTimes.follow(flow.live.pingTime);
         if (watchesSenders && !flow.isBackground())
-            watches.emplace_back(bench, flow, watched);
+            watches.emplace_back(simulator, flow, watched);
     }
 }
 
@@ -97,24 +97,24 @@ void RunMeter::onFlowChange(const FlowTally& flow)
     if (competes(flow))
         sharing.onChange(flow);
     if (flow.endedAt && !flow.isBackground() && --busyFlows == 0)
-        bench.stop();
+        simulator.stop();
 }
 
 void RunMeter::setTimer()
 {
     if (isWarmingUp || nextSample)
-        bench.wakeAt(isWarmingUp ? std::min(warmUp, nextSample.value_or(warmUp)) : *nextSample);
+        simulator.wakeAt(isWarmingUp ? std::min(warmUp, nextSample.value_or(warmUp)) : *nextSample);
 }
 
 void RunMeter::onTimer()
 {
-    if (nextSample == bench.now()) {
+    if (nextSample == simulator.now()) {
         series.sample();
         for (LawSeries& law : laws)
             law.sample();
-        nextSample = bench.now() + sampleInterval;
+        nextSample = simulator.now() + sampleInterval;
     }
-    if (isWarmingUp && warmUp == bench.now())
+    if (isWarmingUp && warmUp == simulator.now())
         endWarmUp();
     setTimer();
 }
@@ -152,10 +152,10 @@ void RunMeter::startSampling()
     const double perSecond = 1 / sampleInterval.seconds();
     series.addGrowth("link_throughput", "bit/s", perSecond, [this] { return link.receivedBits(); });
     series.addLevel("utilization", "ratio",
-                    [this] { return link.sampleUtilization(bench.now() - sampleInterval); });
+                    [this] { return link.sampleUtilization(simulator.now() - sampleInterval); });
     if (link.variesRate())
         series.addLevel("link_rate", "bit/s", [this] {
-            return link.meanRate(bench.now() - sampleInterval, bench.now());
+            return link.meanRate(simulator.now() - sampleInterval, simulator.now());
         });
     link.followQueueLengths();
     series.addLevel("queue_length", "count", [this] { return link.queuedPackets(); });
@@ -169,9 +169,9 @@ void RunMeter::startSampling()
                          [flow] { return flow->traffic().received.total(); });
         series.addLevel("cwnd" + suffix, "B", [flow] { return flow->cwnd.last; });
         series.addLevel("rtt" + suffix, "s", [flow] { return flow->live.rtt.last; });
-        laws.emplace_back(bench, flow->index);
+        laws.emplace_back(simulator, flow->index);
     }
-    nextSample = bench.now() + sampleInterval;
+    nextSample = simulator.now() + sampleInterval;
 }
 
 } // namespace sattcp

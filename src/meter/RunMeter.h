@@ -21,9 +21,9 @@ class RunMeter {
     /// else can stumble over them.
     static void refuseConflict(const Parameters& meter);
 
-    RunMeter(const Parameters& meter, Bench& bench, const Bench::Layout& layout);
+    RunMeter(const Parameters& meter, MeterHost& simulator, const MeterHost::Layout& layout);
 
-    /// At the time that it gave to Bench::wakeAt().
+    /// At the time that it gave to MeterHost::wakeAt().
     void onTimer();
     void finish();
 
@@ -47,7 +47,7 @@ class RunMeter {
     void recordWorstHousehold(double duration, bool finished);
     void recordOthers(double duration);
 
-    Bench& bench;
+    MeterHost& simulator;
     int households;
     std::deque<FlowTally> flows;
     std::deque<Tap> uploads;

@@ -24,7 +24,7 @@ double RunMeter::secondsMeasured(Time start, Time end) const
 
 void RunMeter::finish()
 {
-    const Time now = bench.now();
+    const Time now = simulator.now();
     sortFlows();
     if (isWarmingUp) {
         if (std::all_of(flows.begin(), flows.end(), std::mem_fn(&FlowTally::isFinished)))
@@ -54,26 +54,26 @@ void RunMeter::finish()
         total.add(proxy->traffic);
     }
     const double duration = secondsMeasured(firstStart, now);
-    total.record(bench, Bench::WHOLE_RUN, duration, finished);
-    busy.record(bench);
+    total.record(simulator, MeterHost::WHOLE_RUN, duration, finished);
+    busy.record(simulator);
     link.record(std::max(firstStart, warmUp));
     recordOthers(duration);
     if (tested > 1 && duration > 0)
-        bench.record(Bench::WHOLE_RUN, "goodput_per_flow",
-                     8 * total.delivered.sum / duration / tested, "bit/s");
+        simulator.record(MeterHost::WHOLE_RUN, "goodput_per_flow",
+                         8 * total.delivered.sum / duration / tested, "bit/s");
     if (households > 1 && duration > 0)
         recordWorstHousehold(duration, finished);
-    watched.record(bench);
-    rtts.record(bench, "rtt");
-    pingTimes.record(bench, "ping_time");
+    watched.record(simulator);
+    rtts.record(simulator, "rtt");
+    pingTimes.record(simulator, "ping_time");
     if (finished) {
-        pageTimes.record(bench, "page_time");
-        completionTimes.record(bench, "completion_time");
+        pageTimes.record(simulator, "page_time");
+        completionTimes.record(simulator, "completion_time");
     }
     if (proxy && proxy->buffered.max > 0)
-        bench.record(Bench::WHOLE_RUN, "proxy_buffer", proxy->buffered.max, "B");
-    bench.record(Bench::WHOLE_RUN, "random_draws", bench.randomDraws(), "count");
-    bench.record(Bench::WHOLE_RUN, "format", RESULT_FORMAT, nullptr);
+        simulator.record(MeterHost::WHOLE_RUN, "proxy_buffer", proxy->buffered.max, "B");
+    simulator.record(MeterHost::WHOLE_RUN, "random_draws", simulator.randomDraws(), "count");
+    simulator.record(MeterHost::WHOLE_RUN, "format", RESULT_FORMAT, nullptr);
 }
 
 // Leaving out the pings that a dead link holds would flatter it. The youngest are only under way.
@@ -86,22 +86,22 @@ void RunMeter::closePings()
             pingTimes.add(wait);
     }
     if (pingTimes.size() > 0)
-        bench.record(Bench::WHOLE_RUN, "unanswered_pings", 1 - answered / pingTimes.size(),
-                     "ratio");
+        simulator.record(MeterHost::WHOLE_RUN, "unanswered_pings", 1 - answered / pingTimes.size(),
+                         "ratio");
 }
 
 void RunMeter::recordFlows()
 {
-    const Time now = bench.now();
+    const Time now = simulator.now();
     for (const FlowTally& flow : flows) {
         Traffic traffic = flow.traffic();
         if (proxy)
             traffic.rtt = {};
-        traffic.record(bench, flow.index,
+        traffic.record(simulator, flow.index,
                        secondsMeasured(flow.startedAt.value_or(now), flow.endedAt.value_or(now)),
                        flow.isFinished());
         if (isMixed)
-            bench.record(flow.index, "load", static_cast<double>(flow.load()), "count");
+            simulator.record(flow.index, "load", static_cast<double>(flow.load()), "count");
     }
 }
 
@@ -119,9 +119,10 @@ void RunMeter::recordWorstHousehold(double duration, bool finished)
             value = std::max(value, metric.value);
         }
     }
-    bench.record(Bench::WHOLE_RUN, "worst_goodput", 8 * fewestBytes / duration, "bit/s");
+    simulator.record(MeterHost::WHOLE_RUN, "worst_goodput", 8 * fewestBytes / duration, "bit/s");
     for (const auto& [name, metric] : worst)
-        bench.record(Bench::WHOLE_RUN, ("worst_" + name).c_str(), metric.value, metric.unit);
+        simulator.record(MeterHost::WHOLE_RUN, ("worst_" + name).c_str(), metric.value,
+                         metric.unit);
 }
 
 void RunMeter::recordOthers(double duration)
@@ -132,13 +133,15 @@ void RunMeter::recordOthers(double duration)
             rivalBytes = rivalBytes.value_or(0) + flow.traffic().delivered.sum;
     }
     if (rivalBytes && duration > 0)
-        bench.record(Bench::WHOLE_RUN, "rival_goodput", 8 * *rivalBytes / duration, "bit/s");
+        simulator.record(MeterHost::WHOLE_RUN, "rival_goodput", 8 * *rivalBytes / duration,
+                         "bit/s");
     double uploaded = 0;
     for (const Tap& upload : uploads)
         uploaded += upload.sum;
     if (!uploads.empty())
-        bench.record(Bench::WHOLE_RUN, "upload_goodput",
-                     uploaded > 0 ? 8 * uploaded / secondsMeasured({}, bench.now()) : 0, "bit/s");
+        simulator.record(MeterHost::WHOLE_RUN, "upload_goodput",
+                         uploaded > 0 ? 8 * uploaded / secondsMeasured({}, simulator.now()) : 0,
+                         "bit/s");
 }
 
 } // namespace sattcp

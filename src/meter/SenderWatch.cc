@@ -4,22 +4,22 @@
 
 namespace sattcp {
 
-SenderWatch::SenderWatch(Bench& bench, FlowTally& flow, Totals& totals)
-    : bench(bench), flow(flow), totals(totals),
+SenderWatch::SenderWatch(MeterHost& simulator, FlowTally& flow, Totals& totals)
+    : simulator(simulator), flow(flow), totals(totals),
       otherRttListener(std::exchange(flow.live.rtt.onValue, nullptr))
 {
     flow.live.rtt.onValue = &rttListener;
     flow.live.fastRecoveries.onValue = &recoveryListener;
     flow.cwnd.onValue = ssthresh.onValue = &windowListener;
-    bench.attach({Site::Server, flow.index}, Signal::Ssthresh, ssthresh);
+    simulator.attach({Site::Server, flow.index}, Signal::Ssthresh, ssthresh);
 }
 
 void SenderWatch::onWindow()
 {
-    firstWindowAt = firstWindowAt.value_or(bench.now());
+    firstWindowAt = firstWindowAt.value_or(simulator.now());
     if (!isSlowStartOver && ssthresh.count > 0 && flow.cwnd.last >= ssthresh.last) {
         isSlowStartOver = true;
-        totals.slowStartTime.add((bench.now() - *firstWindowAt).seconds());
+        totals.slowStartTime.add((simulator.now() - *firstWindowAt).seconds());
     }
 }
 
@@ -28,22 +28,23 @@ void SenderWatch::onRtt(double seconds)
     constexpr double ROUNDING = 1e-9;
     if (otherRttListener != nullptr)
         (*otherRttListener)(seconds);
-    if (bench.now() >= roundEnd) {
+    if (simulator.now() >= roundEnd) {
         if (round.count > 0)
             rises = round.mean() > std::exchange(lastMean, round.mean()) + ROUNDING ? rises + 1 : 0;
         round.restart();
-        roundEnd = bench.now() + Time::fromSeconds(seconds);
+        roundEnd = simulator.now() + Time::fromSeconds(seconds);
     }
     round.add(seconds);
 }
 
-void SenderWatch::Totals::record(Bench& bench) const
+void SenderWatch::Totals::record(MeterHost& simulator) const
 {
     if (slowStartTime.count > 0)
-        bench.record(Bench::WHOLE_RUN, "slow_start_time", slowStartTime.mean(), "s");
+        simulator.record(MeterHost::WHOLE_RUN, "slow_start_time", slowStartTime.mean(), "s");
     if (afterRise.count > 0) {
-        bench.record(Bench::WHOLE_RUN, "losses_after_rise", afterRise.mean(), "ratio");
-        bench.record(Bench::WHOLE_RUN, "losses_after_two_rises", afterTwoRises.mean(), "ratio");
+        simulator.record(MeterHost::WHOLE_RUN, "losses_after_rise", afterRise.mean(), "ratio");
+        simulator.record(MeterHost::WHOLE_RUN, "losses_after_two_rises", afterTwoRises.mean(),
+                         "ratio");
     }
 }
 

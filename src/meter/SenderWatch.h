@@ -14,11 +14,11 @@ class SenderWatch {
         Tap afterRise; ///< 1 or 0 for each fast recovery
         Tap afterTwoRises;
 
-        void record(Bench& bench) const;
+        void record(MeterHost& simulator) const;
     };
 
     /// It takes over the flow's RTT samples, and passes them on to any listener that had them.
-    SenderWatch(Bench& bench, FlowTally& flow, Totals& totals);
+    SenderWatch(MeterHost& simulator, FlowTally& flow, Totals& totals);
     SenderWatch(const SenderWatch&) = delete;
     SenderWatch& operator=(const SenderWatch&) = delete;
 
@@ -26,7 +26,7 @@ class SenderWatch {
     void onWindow();
     void onRtt(double seconds);
 
-    Bench& bench;
+    MeterHost& simulator;
     FlowTally& flow;
     Totals& totals;
     const std::function<void(double)> *otherRttListener;

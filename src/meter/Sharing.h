@@ -10,7 +10,7 @@ namespace sattcp {
 /// What competing flows deliver from the start of the last to the end of the first.
 class Sharing {
   public:
-    explicit Sharing(Bench& bench) : bench(bench) {}
+    explicit Sharing(MeterHost& simulator) : simulator(simulator) {}
 
     void add(const FlowTally& flow) { members.push_back({&flow}); }
 
@@ -29,7 +29,7 @@ class Sharing {
         duration = {};
         if (started < members.size() || hasEnded)
             return;
-        since = bench.now();
+        since = simulator.now();
         for (Member& member : members)
             member.bytes = -member.flow->traffic().delivered.total();
     }
@@ -39,8 +39,8 @@ class Sharing {
         end();
         for (const Member& member : members) {
             if (members.size() > 1 && duration > Time())
-                bench.record(member.flow->index, "shared_goodput",
-                             8 * member.bytes / duration.seconds(), "bit/s");
+                simulator.record(member.flow->index, "shared_goodput",
+                                 8 * member.bytes / duration.seconds(), "bit/s");
         }
     }
 
@@ -54,12 +54,12 @@ class Sharing {
     {
         if (std::exchange(hasEnded, true) || !since)
             return;
-        duration = bench.now() - *since;
+        duration = simulator.now() - *since;
         for (Member& member : members)
             member.bytes += member.flow->traffic().delivered.total();
     }
 
-    Bench& bench;
+    MeterHost& simulator;
     std::vector<Member> members;
     std::size_t started = 0;
     bool hasEnded = false;

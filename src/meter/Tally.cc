@@ -13,12 +13,12 @@ constexpr std::array ONCE_A_FLOW{&Traffic::handshakeTime, &Traffic::downloadTime
 
 } // namespace
 
-void Traffic::followSender(Bench& bench, Site site)
+void Traffic::followSender(MeterHost& simulator, Site site)
 {
-    bench.attach(site, Signal::Retransmission, retransmissions);
-    bench.attach(site, Signal::FastRecovery, fastRecoveries);
-    bench.attach(site, Signal::Timeout, timeouts);
-    bench.attach(site, Signal::SpuriousTimeouts, spuriousTimeouts);
+    simulator.attach(site, Signal::Retransmission, retransmissions);
+    simulator.attach(site, Signal::FastRecovery, fastRecoveries);
+    simulator.attach(site, Signal::Timeout, timeouts);
+    simulator.attach(site, Signal::SpuriousTimeouts, spuriousTimeouts);
 }
 
 void Traffic::add(const Traffic& other)
@@ -62,34 +62,34 @@ std::vector<Traffic::Metric> Traffic::experience(bool finished) const
     return found;
 }
 
-void Traffic::record(Bench& bench, int flow, double duration, bool finished) const
+void Traffic::record(MeterHost& simulator, int flow, double duration, bool finished) const
 {
-    bench.record(flow, "finished", finished ? 1 : 0, "ratio");
+    simulator.record(flow, "finished", finished ? 1 : 0, "ratio");
     for (const Metric& metric : experience(finished))
-        bench.record(flow, metric.name.c_str(), metric.value, metric.unit);
+        simulator.record(flow, metric.name.c_str(), metric.value, metric.unit);
     if (handshakeTime.count > 0)
-        bench.record(flow, "handshake_time", handshakeTime.mean(), "s");
+        simulator.record(flow, "handshake_time", handshakeTime.mean(), "s");
     if (duration > 0) {
-        bench.record(flow, "goodput", 8 * delivered.sum / duration, "bit/s"); // thesis §7.4.3
-        bench.record(flow, "tcp_throughput", 8 * received.sum / duration, "bit/s"); // §7.4.4
+        simulator.record(flow, "goodput", 8 * delivered.sum / duration, "bit/s"); // thesis §7.4.3
+        simulator.record(flow, "tcp_throughput", 8 * received.sum / duration, "bit/s"); // §7.4.4
     }
-    bench.record(flow, "delivered", delivered.sum, "B");
-    bench.record(flow, "retransmissions", retransmissions.count, "count");
-    bench.record(flow, "fast_recoveries", fastRecoveries.count, "count");
-    bench.record(flow, "timeouts", timeouts.count, "count");
-    bench.record(flow, "spurious_timeouts", spuriousTimeouts.sum, "count");
-    bench.record(flow, "discarded_segments", discardedSegments.count, "count");
+    simulator.record(flow, "delivered", delivered.sum, "B");
+    simulator.record(flow, "retransmissions", retransmissions.count, "count");
+    simulator.record(flow, "fast_recoveries", fastRecoveries.count, "count");
+    simulator.record(flow, "timeouts", timeouts.count, "count");
+    simulator.record(flow, "spurious_timeouts", spuriousTimeouts.sum, "count");
+    simulator.record(flow, "discarded_segments", discardedSegments.count, "count");
     if (rtt.count > 0) {
-        bench.record(flow, "mean_rtt", rtt.mean(), "s");
-        bench.record(flow, "max_rtt", rtt.max, "s");
+        simulator.record(flow, "mean_rtt", rtt.mean(), "s");
+        simulator.record(flow, "max_rtt", rtt.max, "s");
     }
 }
 
-FlowTally::FlowTally(Bench& bench, int pair, bool isRival, bool isSplit,
+FlowTally::FlowTally(MeterHost& simulator, int pair, bool isRival, bool isSplit,
                      std::function<void(FlowTally&)> onChange)
-    : index(pair), limits(bench, isSplit), bench(bench), isRival(isRival),
+    : index(pair), limits(simulator, isSplit), simulator(simulator), isRival(isRival),
       onChange(std::move(onChange)), started([this](double) {
-          startedAt = this->bench.now();
+          startedAt = this->simulator.now();
           this->onChange(*this);
       }),
       ended([this](double success) { end(success != 0); }),
@@ -98,7 +98,7 @@ FlowTally::FlowTally(Bench& bench, int pair, bool isRival, bool isSplit,
       limitChanged([this](double change) { limits.onServerChange(SendLimitChange::of(change)); }),
       pingSent([this](double) {
           hasPinged = true;
-          openPings.push_back(this->bench.now());
+          openPings.push_back(this->simulator.now());
       }),
       pingAnswered([this](double seconds) {
           if (!openPings.empty()) // a user's own client may report only the answers
@@ -108,11 +108,11 @@ FlowTally::FlowTally(Bench& bench, int pair, bool isRival, bool isSplit,
       })
 {
     const Site sender{Site::Server, pair};
-    live.followSender(bench, sender);
-    bench.attach(sender, Signal::Rtt, live.rtt);
-    bench.attach(sender, Signal::GaveUp, gaveUp);
+    live.followSender(simulator, sender);
+    simulator.attach(sender, Signal::Rtt, live.rtt);
+    simulator.attach(sender, Signal::GaveUp, gaveUp);
     if (!isRival)
-        bench.attach(sender, Signal::SendLimitChange, limitChanged);
+        simulator.attach(sender, Signal::SendLimitChange, limitChanged);
     for (const auto& [signal, tap] : std::initializer_list<std::pair<Signal, Tap *>>{
              {Signal::BytesDelivered, &live.delivered},
              {Signal::ReceivedBytes, &live.received},
@@ -131,14 +131,14 @@ FlowTally::FlowTally(Bench& bench, int pair, bool isRival, bool isSplit,
              {Signal::PlannedTime, &plannedTime},
              {Signal::FlowStarted, &started},
              {Signal::FlowEnded, &ended}})
-        bench.attach({Site::Client, pair}, signal, *tap);
+        simulator.attach({Site::Client, pair}, signal, *tap);
 }
 
 void FlowTally::end(bool success)
 {
     if (endedAt)
         return;
-    endedAt = bench.now();
+    endedAt = simulator.now();
     succeeded = success;
     limits.end();
     for (const auto tap : RECURRING) // the percentiles end with the flow too
@@ -161,7 +161,7 @@ std::vector<double> FlowTally::closeOverduePings(double patience)
         openPings.push_back(*startedAt);
     std::vector<double> waits;
     for (const Time sentAt : std::exchange(openPings, {})) {
-        if (const double wait = (bench.now() - sentAt).seconds(); wait > patience)
+        if (const double wait = (simulator.now() - sentAt).seconds(); wait > patience)
             waits.push_back(wait);
     }
     Tap overdue; // so that no listener of the flow's own tap hears them
@@ -177,21 +177,22 @@ double FlowTally::progress() const
         return 1;
     if (plannedBytes.last > 0)
         return live.delivered.total() / plannedBytes.last;
-    return plannedTime.last > 0 ? std::min(bench.now().seconds() / plannedTime.last, 1.0) : 0;
+    return plannedTime.last > 0 ? std::min(simulator.now().seconds() / plannedTime.last, 1.0) : 0;
 }
 
-ProxyTally::ProxyTally(Bench& bench, int terminals, std::function<void(double peer)> onGivingUp,
+ProxyTally::ProxyTally(MeterHost& simulator, int terminals,
+                       std::function<void(double peer)> onGivingUp,
                        std::function<void(double change)> onLimitChange)
     : gaveUp(std::move(onGivingUp)), limitChanged(std::move(onLimitChange))
 {
-    bench.attach({Site::SatelliteLeg}, Signal::SendLimitChange, limitChanged);
-    traffic.followSender(bench, {Site::Gateway});
-    bench.attach({Site::SatelliteLeg}, Signal::Rtt, traffic.rtt);
+    simulator.attach({Site::SatelliteLeg}, Signal::SendLimitChange, limitChanged);
+    traffic.followSender(simulator, {Site::Gateway});
+    simulator.attach({Site::SatelliteLeg}, Signal::Rtt, traffic.rtt);
     for (int i = -1; i < terminals; ++i) {
         const Site site = i < 0 ? Site{Site::Gateway} : Site{Site::Terminal, i};
-        bench.attach(site, Signal::Discarded, traffic.discardedSegments);
-        bench.attach(site, Signal::BufferedBytes, buffered);
-        bench.attach(site, Signal::GaveUpOn, gaveUp);
+        simulator.attach(site, Signal::Discarded, traffic.discardedSegments);
+        simulator.attach(site, Signal::BufferedBytes, buffered);
+        simulator.attach(site, Signal::GaveUpOn, gaveUp);
     }
 }
 

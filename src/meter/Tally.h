@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "apps/Load.h"
-#include "meter/Bench.h"
 #include "meter/LimitTally.h"
+#include "meter/MeterHost.h"
 
 namespace sattcp {
 
@@ -20,7 +20,7 @@ struct Traffic {
     };
 
     /// Listens to the connections that send the data.
-    void followSender(Bench& bench, Site site);
+    void followSender(MeterHost& simulator, Site site);
 
     void add(const Traffic& other);
 
@@ -31,7 +31,7 @@ struct Traffic {
     std::vector<Metric> experience(bool finished) const;
 
     /// Rates are averages over `duration`.
-    void record(Bench& bench, int flow, double duration, bool finished) const;
+    void record(MeterHost& simulator, int flow, double duration, bool finished) const;
 
     Tap delivered;
     Tap received; ///< at TCP: duplicates and discarded segments count
@@ -56,7 +56,7 @@ struct Traffic {
 class FlowTally {
   public:
     /// Calls `onChange` when the flow starts, and again when it ends.
-    FlowTally(Bench& bench, int pair, bool isRival, bool isSplit,
+    FlowTally(MeterHost& simulator, int pair, bool isRival, bool isSplit,
               std::function<void(FlowTally&)> onChange);
     FlowTally(const FlowTally&) = delete;
     FlowTally& operator=(const FlowTally&) = delete;
@@ -89,7 +89,7 @@ class FlowTally {
     LimitTally limits;
 
   private:
-    Bench& bench;
+    MeterHost& simulator;
     bool isRival;
     bool succeeded = false;
     std::function<void(FlowTally&)> onChange;
@@ -109,7 +109,7 @@ class FlowTally {
 
 /// Follows the connections of a gateway that splits them, and those of any terminals that do.
 struct ProxyTally {
-    ProxyTally(Bench& bench, int terminals, std::function<void(double peer)> onGivingUp,
+    ProxyTally(MeterHost& simulator, int terminals, std::function<void(double peer)> onGivingUp,
                std::function<void(double change)> onLimitChange);
 
     Traffic traffic;

@@ -3,18 +3,18 @@
 #include <utility>
 #include <vector>
 
-#include "meter/Bench.h"
+#include "meter/MeterHost.h"
 
 namespace sattcp {
 
 /// Series that all take a value at the same moments.
 class TimeSeries {
   public:
-    explicit TimeSeries(Bench& bench) : bench(bench) {}
+    explicit TimeSeries(MeterHost& simulator) : simulator(simulator) {}
 
     void addLevel(const std::string& name, const char *unit, std::function<double()> level)
     {
-        series.push_back({bench.addSeries(name, unit), std::move(level)});
+        series.push_back({simulator.addSeries(name, unit), std::move(level)});
     }
 
     /// Records how much `total` has grown since the last sample, times `scale`.
@@ -35,11 +35,11 @@ class TimeSeries {
 
   private:
     struct Series {
-        Bench::Series record;
+        MeterHost::Series record;
         std::function<double()> read;
     };
 
-    Bench& bench;
+    MeterHost& simulator;
     std::vector<Series> series;
 };
 

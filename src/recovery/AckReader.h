@@ -1,6 +1,6 @@
 #pragma once
 
-#include "recovery/Ledger.h"
+#include "recovery/SenderState.h"
 
 namespace sattcp {
 
@@ -21,20 +21,20 @@ struct AckNews : Ack {
     Range arrivedTwice;               ///< its D-SACK block
 };
 
-/// Enters an ACK in the ledger.
+/// Enters an ACK in the SenderState.
 class AckReader {
   public:
     /// Calls `onDelivered` with the bounds of each range of newly reported bytes.
     template <typename Callback>
-    void read(Ledger& ledger, const IncomingAck& incoming, AckNews& news, Callback onDelivered)
+    void read(SenderState& state, const IncomingAck& incoming, AckNews& news, Callback onDelivered)
     {
-        Scoreboard& board = ledger.board;
-        news.priorInFlight = static_cast<double>(ledger.inFlight());
-        const Range acked{board.highAck(), std::min(incoming.cumulative, ledger.streamEnd)};
+        Scoreboard& board = state.board;
+        news.priorInFlight = static_cast<double>(state.inFlight());
+        const Range acked{board.highAck(), std::min(incoming.cumulative, state.streamEnd)};
         onDelivered(acked);
         SendTimes times;
-        Bytes delivered = acknowledge(ledger, acked, times);
-        if (ledger.flow.usesSack) {
+        Bytes delivered = acknowledge(state, acked, times);
+        if (state.flow.usesSack) {
             news.arrivedTwice = duplicateBlock(incoming);
             for (const Range& block : incoming.sacks) {
                 const Scoreboard::News sacked = board.sack(block);
@@ -42,17 +42,17 @@ class AckReader {
                     continue;
                 news.isDuplicate = true; // RFC 6675 §2
                 delivered += sacked.bytes;
-                times.add(ledger.log.sendTimeOf(sacked.lowest));
-                times.add(ledger.log.sendTimeOf(sacked.highest - 1));
+                times.add(state.log.sendTimeOf(sacked.lowest));
+                times.add(state.log.sendTimeOf(sacked.highest - 1));
                 onDelivered(Range{sacked.lowest, sacked.highest});
             }
         }
         else {
-            delivered = estimateDelivery(ledger, incoming, acked.size(), news);
+            delivered = estimateDelivery(state, incoming, acked.size(), news);
         }
         news.ackedBytes = static_cast<double>(acked.size());
         news.deliveredBytes = static_cast<double>(delivered);
-        finish(ledger, incoming, times, news);
+        finish(state, incoming, times, news);
     }
 
   private:
@@ -67,11 +67,12 @@ class AckReader {
         Seconds newest = -NEVER;
     };
 
-    static Bytes acknowledge(Ledger& ledger, Range acked, SendTimes& times);
+    static Bytes acknowledge(SenderState& state, Range acked, SendTimes& times);
     static Range duplicateBlock(const IncomingAck& incoming);
-    static Bytes estimateDelivery(Ledger& ledger, const IncomingAck& incoming, Bytes acked,
+    static Bytes estimateDelivery(SenderState& state, const IncomingAck& incoming, Bytes acked,
                                   AckNews& news);
-    void finish(Ledger& ledger, const IncomingAck& incoming, const SendTimes& times, AckNews& news);
+    void finish(SenderState& state, const IncomingAck& incoming, const SendTimes& times,
+                AckNews& news);
 
     Offset roundEnd = 0;
 };

@@ -8,51 +8,51 @@ namespace sattcp {
 /// shows a burst, as long as the segments that no duplicate has accounted for.
 class BurstRepair final : public LossDetector {
   public:
-    explicit BurstRepair(const Ledger& ledger)
-        : LossDetector(Congestion::Cause::Duplicates), flow(ledger.flow)
+    explicit BurstRepair(const SenderState& state)
+        : LossDetector(Congestion::Cause::Duplicates), flow(state.flow)
     {
     }
 
-    Bytes detect(Ledger& /*ledger*/, const AckNews& /*news*/) override { return 0; }
+    Bytes detect(SenderState& /*state*/, const AckNews& /*news*/) override { return 0; }
 
     // Each repair that was needless comes back as a duplicate ACK, which must not cause the next.
-    bool callsForRecovery(Ledger& ledger, const AckNews& news) override
+    bool callsForRecovery(SenderState& state, const AckNews& news) override
     {
         const bool isRepairing = flow.phase == Phase::FastRecovery && !wasNeedless;
         if (!news.isDuplicate || isRepairing || flow.phase == Phase::TimeoutRecovery)
             return false;
-        return ++ledger.duplicateAcks > (ledger.board.highAck() <= sentBeforeRepair ? repairs : 0);
+        return ++state.duplicateAcks > (state.board.highAck() <= sentBeforeRepair ? repairs : 0);
     }
 
-    bool onRecoveryStart(Ledger& ledger) override
+    bool onRecoveryStart(SenderState& state) override
     {
-        ledger.board.forgetLosses();
+        state.board.forgetLosses();
         wasNeedless = false;
         repairs = 0;
-        burstEnd = ledger.board.head(ledger.smss).end;
+        burstEnd = state.board.head(state.smss).end;
         startedAt = flow.now;
         return true;
     }
 
-    bool onPartialAck(Ledger& ledger) override
+    bool onPartialAck(SenderState& state) override
     {
-        const Offset head = ledger.board.highAck();
+        const Offset head = state.board.highAck();
         wasNeedless = wasNeedless || flow.now - startedAt < flow.minRtt - TIME_TOLERANCE;
         if (wasNeedless || head < burstEnd)
             return false;
-        const Bytes missing = sentBeforeRepair - head - ledger.deliveredOnCredit;
-        burstEnd = std::min(head + std::max(missing, ledger.smss), ledger.board.highData());
-        ledger.board.declareLost({head, burstEnd});
+        const Bytes missing = sentBeforeRepair - head - state.deliveredOnCredit;
+        burstEnd = std::min(head + std::max(missing, state.smss), state.board.highData());
+        state.board.declareLost({head, burstEnd});
         return false;
     }
 
     void onRecoveryEnd() override { wasNeedless = false; }
 
-    void onTimeout(Ledger& ledger) override
+    void onTimeout(SenderState& state) override
     {
-        ledger.board.forgetLosses();
-        ledger.board.markAllLost();
-        ledger.newlyLost.push_back({ledger.board.highAck(), ledger.board.highData()});
+        state.board.forgetLosses();
+        state.board.markAllLost();
+        state.newlyLost.push_back({state.board.highAck(), state.board.highData()});
     }
 
     void recordRepair(Scoreboard& board, Range range) override

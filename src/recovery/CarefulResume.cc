@@ -5,22 +5,22 @@
 
 namespace sattcp {
 
-[[gnu::noinline]] void CarefulResume::onAck(Ledger& ledger, const Ack& ack)
+[[gnu::noinline]] void CarefulResume::onAck(SenderState& state, const Ack& ack)
 {
-    Flow& flow = ledger.flow;
+    Flow& flow = state.flow;
     observe(flow, ack);
     if (initialEnd == 0 && ack.ackedBytes > 0)
-        initialEnd = ledger.board.highData();
+        initialEnd = state.board.highData();
     pipeSize += ack.deliveredBytes;
     if (stage == Stage::Unvalidated && ack.rtt && !isSamePath(*ack.rtt)) // §3.3 and §4.2.1
-        retreat(ledger);
-    if (ledger.board.highAck() < unvalidated.end)
+        retreat(state);
+    if (state.board.highAck() < unvalidated.end)
         return;
     if (stage == Stage::SafeRetreat) // §3.5
         flow.ssthresh = std::max(pipeSize / 2, 2 * flow.smss);
     if (stage == Stage::SafeRetreat || stage == Stage::Validating)
         stage = Stage::Normal;
-    if (ledger.board.highAck() == ledger.streamEnd && std::exchange(hasTaken, false))
+    if (state.board.highAck() == state.streamEnd && std::exchange(hasTaken, false))
         saved.isTaken = false;
 }
 
@@ -43,23 +43,23 @@ void CarefulResume::observe(const Flow& flow, const Ack& ack)
     roundWasLimited = roundWasLimited && flow.cwndLimited;
 }
 
-[[gnu::noinline]] void CarefulResume::update(Ledger& ledger)
+[[gnu::noinline]] void CarefulResume::update(SenderState& state)
 {
-    const Flow& flow = ledger.flow;
-    const Scoreboard& board = ledger.board;
+    const Flow& flow = state.flow;
+    const Scoreboard& board = state.board;
     if (stage == Stage::Reconnaissance && initialEnd > 0 && board.highAck() >= initialEnd &&
-        static_cast<double>(ledger.streamEnd - board.highAck()) > flow.cwnd)
-        jump(ledger);
+        static_cast<double>(state.streamEnd - board.highAck()) > flow.cwnd)
+        jump(state);
     if (stage == Stage::Unvalidated &&
         (flow.cwnd - flow.flightSize < flow.smss || board.highAck() > unvalidated.begin ||
          flow.now - jumpedAt > flow.smoothedRtt)) // §3.3
-        validate(ledger);
+        validate(state);
 }
 
 // §3.2, §3.3 and §4.2.1
-void CarefulResume::jump(Ledger& ledger)
+void CarefulResume::jump(SenderState& state)
 {
-    Flow& flow = ledger.flow;
+    Flow& flow = state.flow;
     const double window = std::min(saved.window / 2, settings.maxJump);
     savedRtt = saved.rtt;
     stage = Stage::Normal;
@@ -69,36 +69,36 @@ void CarefulResume::jump(Ledger& ledger)
     stage = Stage::Unvalidated;
     saved.isTaken = hasTaken = true;
     pipeSize = flow.flightSize;
-    unvalidated = {ledger.board.highData(), ledger.board.highData()};
+    unvalidated = {state.board.highData(), state.board.highData()};
     jumpedAt = flow.now;
     jumpRate = window / flow.smoothedRtt;
     flow.cwnd = window;
 }
 
 // §3.3
-void CarefulResume::validate(Ledger& ledger)
+void CarefulResume::validate(SenderState& state)
 {
-    Flow& flow = ledger.flow;
-    unvalidated.end = ledger.board.highData();
+    Flow& flow = state.flow;
+    unvalidated.end = state.board.highData();
     const bool wasUnused = flow.flightSize < flow.initialWindow || flow.flightSize <= pipeSize;
     flow.cwnd = wasUnused ? std::max(pipeSize, flow.initialWindow) : flow.flightSize;
     stage = wasUnused ? Stage::Normal : Stage::Validating;
 }
 
-void CarefulResume::onCongestion(Ledger& ledger)
+void CarefulResume::onCongestion(SenderState& state)
 {
     if (stage == Stage::Unvalidated || stage == Stage::Validating)
-        retreat(ledger);
+        retreat(state);
     else if (stage == Stage::Reconnaissance)
         stage = Stage::Normal;
 }
 
 // §3.5
-void CarefulResume::retreat(Ledger& ledger)
+void CarefulResume::retreat(SenderState& state)
 {
-    Flow& flow = ledger.flow;
+    Flow& flow = state.flow;
     if (stage == Stage::Unvalidated)
-        unvalidated.end = ledger.board.highData();
+        unvalidated.end = state.board.highData();
     stage = Stage::SafeRetreat;
     saved = {};
     flow.cwnd = std::min(flow.cwnd, std::max(pipeSize / 2, 2 * flow.smss));

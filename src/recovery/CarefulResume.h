@@ -1,6 +1,6 @@
 #pragma once
 
-#include "recovery/Ledger.h"
+#include "recovery/SenderState.h"
 
 namespace sattcp {
 
@@ -29,11 +29,11 @@ class CarefulResume {
     }
 
     /// Every ACK, before the law grows cwnd.
-    void onAck(Ledger& ledger, const Ack& ack);
+    void onAck(SenderState& state, const Ack& ack);
     /// Before each attempt to send.
-    void update(Ledger& ledger);
+    void update(SenderState& state);
     /// After the law has answered it.
-    void onCongestion(Ledger& ledger);
+    void onCongestion(SenderState& state);
     void onTimeout();
 
     bool holdsWindow() const { return stage == Stage::Unvalidated || isRetreating(); }
@@ -52,9 +52,9 @@ class CarefulResume {
     };
 
     void observe(const Flow& flow, const Ack& ack);
-    void jump(Ledger& ledger);
-    void validate(Ledger& ledger);
-    void retreat(Ledger& ledger);
+    void jump(SenderState& state);
+    void validate(SenderState& state);
+    void retreat(SenderState& state);
     bool isSamePath(Seconds rtt) const { return rtt > savedRtt / 2 && rtt <= 10 * savedRtt; }
 
     ResumeSettings settings;

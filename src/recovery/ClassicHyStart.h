@@ -14,16 +14,16 @@ class ClassicHyStart : public StartUp {
 
     bool isOver(const Flow& /*flow*/) const override { return false; }
 
-    void observe(Ledger& ledger, const Ack& ack) override
+    void observe(SenderState& state, const Ack& ack) override
     {
-        Flow& flow = ledger.flow;
+        Flow& flow = state.flow;
         if (!ack.rtt)
             return;
         leastRtt = std::min(leastRtt, *ack.rtt);
         if (hasEnded || !flow.inSlowStart())
             return;
-        if (ledger.board.highAck() > round.end)
-            startRound(ledger);
+        if (state.board.highAck() > round.end)
+            startRound(state);
         if (flow.cwndInSegments() >= LEAST_WINDOW &&
             (isTrainLong(flow.now) || hasRttRisen(*ack.rtt))) {
             flow.ssthresh = flow.cwnd;
@@ -31,11 +31,11 @@ class ClassicHyStart : public StartUp {
         }
     }
 
-    void onTimeout(const Ledger& ledger) override
+    void onTimeout(const SenderState& state) override
     {
         hasEnded = false;
         leastRtt = NEVER;
-        startRound(ledger);
+        startRound(state);
     }
 
   private:
@@ -52,9 +52,9 @@ class ClassicHyStart : public StartUp {
         int samples = 0;
     };
 
-    void startRound(const Ledger& ledger)
+    void startRound(const SenderState& state)
     {
-        round = {ledger.board.highData(), ledger.flow.now, ledger.flow.now};
+        round = {state.board.highData(), state.flow.now, state.flow.now};
     }
 
     // Pacing spreads any window over half a round trip.

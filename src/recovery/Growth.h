@@ -8,13 +8,13 @@
 namespace sattcp {
 
 /// What an ACK counts for when a law grows cwnd: one, its bytes (RFC 3465), or its segments.
-inline void weighAck(Ledger& ledger, const Ack& ack, const SenderSettings& settings,
+inline void weighAck(SenderState& state, const Ack& ack, const SenderSettings& settings,
                      const StartUp *startUp)
 {
-    Flow& flow = ledger.flow;
+    Flow& flow = state.flow;
     flow.slowStartLimit = 1; // also after a timeout, whose ACKs may jump (RFC 3465 §2.3)
     const bool followsTimeout =
-        ledger.board.highAck() - static_cast<Bytes>(ack.ackedBytes) < ledger.recoveryPoint;
+        state.board.highAck() - static_cast<Bytes>(ack.ackedBytes) < state.recoveryPoint;
     if (settings.likeLinux) { // it has no limit of its own
         flow.ackWeight = std::ceil(ack.deliveredBytes / flow.smss);
         if (settings.byteCountingLimit > 0 && flow.inSlowStart())

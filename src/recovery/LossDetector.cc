@@ -15,33 +15,33 @@ class DuplicateCount : public LossDetector {
     {
     }
 
-    Bytes detect(Ledger& /*ledger*/, const AckNews& /*news*/) override { return 0; }
+    Bytes detect(SenderState& /*state*/, const AckNews& /*news*/) override { return 0; }
 
-    bool callsForRecovery(Ledger& ledger, const AckNews& news) override
+    bool callsForRecovery(SenderState& state, const AckNews& news) override
     {
-        if (!news.isDuplicate || ledger.flow.phase != Phase::Open)
+        if (!news.isDuplicate || state.flow.phase != Phase::Open)
             return false;
-        ++ledger.duplicateAcks;
-        ledger.board.forgetRetransmissions(); // RFC 6675 §5 steps 3.1 and 4.3
-        return showsLoss(ledger);
+        ++state.duplicateAcks;
+        state.board.forgetRetransmissions(); // RFC 6675 §5 steps 3.1 and 4.3
+        return showsLoss(state);
     }
 
-    bool onRecoveryStart(Ledger& /*ledger*/) override { return true; }
+    bool onRecoveryStart(SenderState& /*state*/) override { return true; }
 
-    void onTimeout(Ledger& ledger) override
+    void onTimeout(SenderState& state) override
     {
-        ledger.board.markAllLost();
-        ledger.newlyLost.push_back({ledger.board.highAck(), ledger.board.highData()});
+        state.board.markAllLost();
+        state.newlyLost.push_back({state.board.highAck(), state.board.highData()});
     }
 
     void recordRepair(Scoreboard& board, Range range) override { board.recordRetransmitted(range); }
 
   protected:
     // RFC 6582 §3.2 step 2
-    virtual bool showsLoss(const Ledger& ledger) const
+    virtual bool showsLoss(const SenderState& state) const
     {
-        return ledger.duplicateAcks == dupThresh &&
-               (ledger.board.highAck() > ledger.recoveryPoint || !rules.hasRecoveryPoint());
+        return state.duplicateAcks == dupThresh &&
+               (state.board.highAck() > state.recoveryPoint || !rules.hasRecoveryPoint());
     }
 
     int dupThresh;
@@ -55,45 +55,48 @@ class SackThreshold : public DuplicateCount {
   public:
     using DuplicateCount::DuplicateCount;
 
-    Bytes detect(Ledger& ledger, const AckNews& news) override
+    Bytes detect(SenderState& state, const AckNews& news) override
     {
-        if (!news.isDuplicate || ledger.flow.phase == Phase::TimeoutRecovery)
+        if (!news.isDuplicate || state.flow.phase == Phase::TimeoutRecovery)
             return 0;
-        const Offset from = ledger.board.lostBelow();
-        const Bytes lost = mark(ledger);
+        const Offset from = state.board.lostBelow();
+        const Bytes lost = mark(state);
         if (lost > 0)
-            ledger.newlyLost.push_back({from, ledger.board.lostBelow()});
+            state.newlyLost.push_back({from, state.board.lostBelow()});
         return lost;
     }
 
-    bool onRecoveryStart(Ledger& ledger) override
+    bool onRecoveryStart(SenderState& state) override
     {
-        rescuePoint = ledger.board.head(ledger.smss).end; // §5 step 4.3
+        rescuePoint = state.board.head(state.smss).end; // §5 step 4.3
         return true;
     }
 
     // NextSeg rules 3 and 4
-    std::optional<Resort> lastResort(const Ledger& ledger, Offset windowEnd) override
+    std::optional<Resort> lastResort(const SenderState& state, Offset windowEnd) override
     {
-        const Scoreboard& board = ledger.board;
-        if (const auto hole = board.nextHole(ledger.smss); hole && hole->end <= windowEnd)
+        const Scoreboard& board = state.board;
+        if (const auto hole = board.nextHole(state.smss); hole && hole->end <= windowEnd)
             return Resort{*hole, true};
         if (board.highAck() <= rescuePoint)
             return std::nullopt;
-        const auto rescue = board.rescueSegment(ledger.smss);
+        const auto rescue = board.rescueSegment(state.smss);
         if (!rescue || rescue->end > windowEnd)
             return std::nullopt;
-        rescuePoint = ledger.recoveryPoint;
+        rescuePoint = state.recoveryPoint;
         return Resort{*rescue, false};
     }
 
   protected:
-    virtual Bytes mark(Ledger& ledger) { return ledger.board.detectLosses(dupThresh, ledger.smss); }
+    virtual Bytes mark(SenderState& state)
+    {
+        return state.board.detectLosses(dupThresh, state.smss);
+    }
 
     // §5
-    bool showsLoss(const Ledger& ledger) const override
+    bool showsLoss(const SenderState& state) const override
     {
-        return ledger.duplicateAcks >= dupThresh || ledger.board.isHeadLost();
+        return state.duplicateAcks >= dupThresh || state.board.isHeadLost();
     }
 
   private:
@@ -106,22 +109,22 @@ class Fack : public SackThreshold {
     using SackThreshold::SackThreshold;
 
   protected:
-    Bytes mark(Ledger& ledger) override
+    Bytes mark(SenderState& state) override
     {
-        return ledger.board.detectLossesBelowHighestSack(
-            ledger.flow.phase == Phase::Open ? dupThresh * ledger.smss : 0);
+        return state.board.detectLossesBelowHighestSack(
+            state.flow.phase == Phase::Open ? dupThresh * state.smss : 0);
     }
 };
 
 } // namespace
 
 std::unique_ptr<LossDetector> LossDetector::of(const SenderSettings& settings, const Needs& needs,
-                                               const RecoveryRules& rules, const Ledger& ledger)
+                                               const RecoveryRules& rules, const SenderState& state)
 {
     if (settings.reports)
         return std::make_unique<ReportedLosses>();
     if (!settings.sack && needs.repair == Repair::ByBursts)
-        return std::make_unique<BurstRepair>(ledger);
+        return std::make_unique<BurstRepair>(state);
     if (!settings.sack)
         return std::make_unique<DuplicateCount>(settings.dupThresh, rules);
     if (settings.lossDetection == LossDetection::RackTlp || needs.rack) {

@@ -8,28 +8,28 @@
 namespace sattcp {
 
 /// Decides what is lost, and when a recovery starts. It enters the first on the scoreboard and in
-/// Ledger::newlyLost.
+/// SenderState::newlyLost.
 class LossDetector {
   public:
     static std::unique_ptr<LossDetector> of(const SenderSettings& settings, const Needs& needs,
-                                            const RecoveryRules& rules, const Ledger& ledger);
+                                            const RecoveryRules& rules, const SenderState& state);
 
     explicit LossDetector(Congestion::Cause cause) : cause(cause) {}
     virtual ~LossDetector() = default;
 
     /// After a duplicate ACK; if it goes by time, after any and at recheckAt().
     /// Returns the bytes that are newly lost.
-    virtual Bytes detect(Ledger& ledger, const AckNews& news) = 0;
+    virtual Bytes detect(SenderState& state, const AckNews& news) = 0;
     /// After detect(), once the ACK has ended any recovery that it completes.
-    virtual bool callsForRecovery(Ledger& ledger, const AckNews& news) = 0;
+    virtual bool callsForRecovery(SenderState& state, const AckNews& news) = 0;
     /// Returns whether there is a segment to repair at once.
-    virtual bool onRecoveryStart(Ledger& ledger) = 0;
+    virtual bool onRecoveryStart(SenderState& state) = 0;
     /// Without SACK, in a fast recovery. Returns whether the head is to be repaired at once.
-    virtual bool onPartialAck(Ledger& /*ledger*/) { return true; }
+    virtual bool onPartialAck(SenderState& /*state*/) { return true; }
     virtual void onRecoveryEnd() {}
-    virtual void onTimeout(Ledger& ledger) = 0;
+    virtual void onTimeout(SenderState& state) = 0;
     /// Nothing counts as lost any more.
-    virtual void onUndo(Ledger& ledger) { ledger.board.forgetLosses(); }
+    virtual void onUndo(SenderState& state) { state.board.forgetLosses(); }
 
     /// Enters on the scoreboard that lost bytes are in flight again.
     virtual void recordRepair(Scoreboard& board, Range range) = 0;
@@ -39,7 +39,7 @@ class LossDetector {
         bool isRepair;
     };
     /// What a fast recovery sends when it has room, but neither a known loss nor new data.
-    virtual std::optional<Resort> lastResort(const Ledger& /*ledger*/, Offset /*windowEnd*/)
+    virtual std::optional<Resort> lastResort(const SenderState& /*state*/, Offset /*windowEnd*/)
     {
         return std::nullopt;
     }

@@ -13,10 +13,10 @@ class Prr : public RecoveryWindow {
   public:
     using RecoveryWindow::RecoveryWindow;
 
-    void start(Ledger& ledger, const Ack& ack) override
+    void start(SenderState& state, const Ack& ack) override
     {
-        RecoveryWindow::start(ledger, ack);
-        const Bytes unreported = ledger.board.flightSize() - ledger.board.sackedBytes();
+        RecoveryWindow::start(state, ack);
+        const Bytes unreported = state.board.flightSize() - state.board.sackedBytes();
         recoverFlightSize = std::max(static_cast<double>(unreported) + ack.deliveredBytes, 1.0);
         delivered = sent = allowed = 0;
     }

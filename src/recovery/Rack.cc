@@ -35,22 +35,22 @@ void Rack::onDelivered(const SentSegment& segment, const Flow& flow)
         lastDelivered = sent;
 }
 
-Bytes Rack::detect(Ledger& ledger, const AckNews& news)
+Bytes Rack::detect(SenderState& state, const AckNews& news)
 {
     highestBeforeThisAck = highestDelivered;
     lastOfThisAck.at = -1;
-    widenWindow(ledger, news);
-    return expire(ledger, lastDelivered, ledger.flow.phase != Phase::Open);
+    widenWindow(state, news);
+    return expire(state, lastDelivered, state.flow.phase != Phase::Open);
 }
 
 // §6.2 step 4. A repair that arrives twice shows reordering where step 3 cannot.
-void Rack::widenWindow(const Ledger& ledger, const AckNews& news)
+void Rack::widenWindow(const SenderState& state, const AckNews& news)
 {
     if (news.arrivedTwice.empty())
         return;
-    reorderingSeen = reorderingSeen || news.arrivedTwice.end <= ledger.recoveryPoint;
-    if (ledger.board.highAck() >= dsackRoundEnd) {
-        dsackRoundEnd = ledger.board.highData();
+    reorderingSeen = reorderingSeen || news.arrivedTwice.end <= state.recoveryPoint;
+    if (state.board.highAck() >= dsackRoundEnd) {
+        dsackRoundEnd = state.board.highData();
         ++windowMultiplier;
         recoveriesUntilReset = 16;
     }
@@ -62,39 +62,39 @@ void Rack::onRecoveryEnd()
         windowMultiplier = 1;
 }
 
-bool Rack::callsForRecovery(Ledger& ledger, const AckNews& /*news*/)
+bool Rack::callsForRecovery(SenderState& state, const AckNews& /*news*/)
 {
-    if (ledger.flow.phase == Phase::Open)
-        return ledger.board.isHeadLost();
+    if (state.flow.phase == Phase::Open)
+        return state.board.isHeadLost();
     return repairWasLost &&
-           (ledger.flow.phase == Phase::FastRecovery ? restartsFastRecovery : restartsAfterTimeout);
+           (state.flow.phase == Phase::FastRecovery ? restartsFastRecovery : restartsAfterTimeout);
 }
 
-bool Rack::onRecoveryStart(Ledger& ledger)
+bool Rack::onRecoveryStart(SenderState& state)
 {
-    return ledger.board.nextLost(ledger.smss).has_value();
+    return state.board.nextLost(state.smss).has_value();
 }
 
 // §6.3: whatever is overdue is lost.
-void Rack::onTimeout(Ledger& ledger)
+void Rack::onTimeout(SenderState& state)
 {
-    Scoreboard& board = ledger.board;
+    Scoreboard& board = state.board;
     const Range first = board.forgetRenegedSacks() ? Range{board.highAck(), board.highData()}
-                                                   : board.head(ledger.smss);
+                                                   : board.head(state.smss);
     forget(first);
     board.declareLost(first);
-    ledger.newlyLost.push_back(first);
-    expire(ledger, {{board.highData(), board.highData()}, ledger.flow.now}, true);
+    state.newlyLost.push_back(first);
+    expire(state, {{board.highData(), board.highData()}, state.flow.now}, true);
     for (; !overtaken.empty() && overtaken.back().isAfter(lastDelivered); overtaken.popBack())
         inFlight.pushFront(overtaken.back());
     recheck = NEVER;
 }
 
-void Rack::onUndo(Ledger& ledger)
+void Rack::onUndo(SenderState& state)
 {
-    LossDetector::onUndo(ledger);
+    LossDetector::onUndo(state);
     std::vector<Sent> outstanding;
-    ledger.log.forEach({ledger.board.highAck(), ledger.board.highData()}, [&](SentSegment& each) {
+    state.log.forEach({state.board.highAck(), state.board.highData()}, [&](SentSegment& each) {
         outstanding.push_back({each.range, each.sentAt, each.retransmitted});
     });
     std::sort(outstanding.begin(), outstanding.end(),
@@ -106,9 +106,9 @@ void Rack::onUndo(Ledger& ledger)
 }
 
 // §6.2 step 5
-Bytes Rack::expire(Ledger& ledger, const Sent& upTo, bool isRecovering)
+Bytes Rack::expire(SenderState& state, const Sent& upTo, bool isRecovering)
 {
-    Scoreboard& board = ledger.board;
+    Scoreboard& board = state.board;
     for (; !inFlight.empty() && !inFlight.front().isAfter(upTo); inFlight.popFront()) {
         if (!board.isDelivered(inFlight.front().range))
             overtaken.pushBack(inFlight.front());
@@ -120,27 +120,27 @@ Bytes Rack::expire(Ledger& ledger, const Sent& upTo, bool isRecovering)
         const Sent& sent = overtaken.front();
         if (board.isDelivered(sent.range))
             continue;
-        const Seconds window = reorderingWindow(ledger, isRecovering);
-        if (sent.at + rtt + window > ledger.flow.now + TIME_TOLERANCE) {
+        const Seconds window = reorderingWindow(state, isRecovering);
+        if (sent.at + rtt + window > state.flow.now + TIME_TOLERANCE) {
             while (board.isDelivered(overtaken.back().range))
                 overtaken.popBack();
             recheck = overtaken.back().at + rtt + window;
             break;
         }
         lost += board.declareLost(sent.range);
-        ledger.newlyLost.push_back(sent.range);
-        repairWasLost = repairWasLost || (sent.isRepair && sent.at >= ledger.recoveryStartedAt);
+        state.newlyLost.push_back(sent.range);
+        repairWasLost = repairWasLost || (sent.isRepair && sent.at >= state.recoveryStartedAt);
     }
     return lost;
 }
 
 // §6.2 step 4
-Seconds Rack::reorderingWindow(const Ledger& ledger, bool isRecovering) const
+Seconds Rack::reorderingWindow(const SenderState& state, bool isRecovering) const
 {
-    const bool isSure = isRecovering || ledger.board.sackedBytes() > (dupThresh - 1) * ledger.smss;
+    const bool isSure = isRecovering || state.board.sackedBytes() > (dupThresh - 1) * state.smss;
     if (isSure && !reorderingSeen)
         return 0;
-    return std::min(windowMultiplier * ledger.flow.minRtt / 4, ledger.timerRtt);
+    return std::min(windowMultiplier * state.flow.minRtt / 4, state.timerRtt);
 }
 
 } // namespace sattcp

@@ -16,12 +16,12 @@ class Rack final : public LossDetector {
     {
     }
 
-    Bytes detect(Ledger& ledger, const AckNews& news) override;
-    bool callsForRecovery(Ledger& ledger, const AckNews& news) override;
-    bool onRecoveryStart(Ledger& ledger) override;
+    Bytes detect(SenderState& state, const AckNews& news) override;
+    bool callsForRecovery(SenderState& state, const AckNews& news) override;
+    bool onRecoveryStart(SenderState& state) override;
     void onRecoveryEnd() override;
-    void onTimeout(Ledger& ledger) override;
-    void onUndo(Ledger& ledger) override;
+    void onTimeout(SenderState& state) override;
+    void onUndo(SenderState& state) override;
     void recordRepair(Scoreboard& board, Range range) override { board.recordRepaired(range); }
 
     void onSent(Range range, Seconds now, bool isRetransmission) override
@@ -43,9 +43,9 @@ class Rack final : public LossDetector {
         }
     };
 
-    void widenWindow(const Ledger& ledger, const AckNews& news);
-    Bytes expire(Ledger& ledger, const Sent& upTo, bool isRecovering);
-    Seconds reorderingWindow(const Ledger& ledger, bool isRecovering) const;
+    void widenWindow(const SenderState& state, const AckNews& news);
+    Bytes expire(SenderState& state, const Sent& upTo, bool isRecovering);
+    Seconds reorderingWindow(const SenderState& state, bool isRecovering) const;
 
     int dupThresh;
     bool restartsFastRecovery;

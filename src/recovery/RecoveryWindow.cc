@@ -13,10 +13,10 @@ class InflatingWindow : public RecoveryWindow {
     {
     }
 
-    void start(Ledger& ledger, const Ack& ack) override
+    void start(SenderState& state, const Ack& ack) override
     {
-        RecoveryWindow::start(ledger, ack);
-        ledger.flow.cwnd += dupThresh * ledger.flow.smss;
+        RecoveryWindow::start(state, ack);
+        state.flow.cwnd += dupThresh * state.flow.smss;
     }
 
     void onDuplicateAck(Flow& flow) override { flow.cwnd += flow.smss; }

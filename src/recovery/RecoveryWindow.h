@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "recovery/Ledger.h"
 #include "recovery/SenderSettings.h"
+#include "recovery/SenderState.h"
 
 namespace sattcp {
 
@@ -17,7 +17,7 @@ class RecoveryWindow {
     virtual ~RecoveryWindow() = default;
 
     /// After the law has set cwnd.
-    virtual void start(Ledger& ledger, const Ack& /*ack*/) { target = ledger.flow.cwnd; }
+    virtual void start(SenderState& state, const Ack& /*ack*/) { target = state.flow.cwnd; }
     virtual void onDuplicateAck(Flow& /*flow*/) {}
     virtual void onPartialAck(Flow& flow, const Ack& ack);
     /// After each ACK of the recovery, the first too.

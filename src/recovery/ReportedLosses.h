@@ -13,18 +13,18 @@ class ReportedLosses final : public LossDetector {
 
     // A thin uplink drops the end of a long report, each time. What that end is about has left the
     // network all the same. Left in the pipe, it would hold up the repairs that shorten the report.
-    Bytes detect(Ledger& ledger, const AckNews& /*news*/) override
+    Bytes detect(SenderState& state, const AckNews& /*news*/) override
     {
-        const Bytes lost = ledger.report ? readReport(ledger, *ledger.report) : 0;
-        const Seconds answeredTo = ledger.report ? ledger.report->asOf + STAMP_GRAIN : -NEVER;
-        const Bytes pipe = ledger.board.pipe();
+        const Bytes lost = state.report ? readReport(state, *state.report) : 0;
+        const Seconds answeredTo = state.report ? state.report->asOf + STAMP_GRAIN : -NEVER;
+        const Bytes pipe = state.board.pipe();
         while (!unanswered.empty() && (unanswered.front().at <= answeredTo ||
                                        unansweredBytes - unanswered.front().bytes >= pipe)) {
             unansweredBytes -= unanswered.front().bytes;
             unanswered.popFront();
         }
-        const bool hasHoles = ledger.flow.phase != Phase::Open || ledger.board.isHeadLost();
-        ledger.unreported = hasHoles ? std::max<Bytes>(pipe - unansweredBytes, 0) : 0;
+        const bool hasHoles = state.flow.phase != Phase::Open || state.board.isHeadLost();
+        state.unreported = hasHoles ? std::max<Bytes>(pipe - unansweredBytes, 0) : 0;
         return lost;
     }
 
@@ -34,20 +34,20 @@ class ReportedLosses final : public LossDetector {
         unansweredBytes += range.size();
     }
 
-    bool callsForRecovery(Ledger& ledger, const AckNews& /*news*/) override
+    bool callsForRecovery(SenderState& state, const AckNews& /*news*/) override
     {
-        return ledger.flow.phase == Phase::Open && ledger.board.isHeadLost();
+        return state.flow.phase == Phase::Open && state.board.isHeadLost();
     }
-    bool onRecoveryStart(Ledger& ledger) override
+    bool onRecoveryStart(SenderState& state) override
     {
-        return ledger.board.nextLost(ledger.smss).has_value();
+        return state.board.nextLost(state.smss).has_value();
     }
 
     /// The answer to this one segment tells what else is lost.
-    void onTimeout(Ledger& ledger) override
+    void onTimeout(SenderState& state) override
     {
-        ledger.unreported = 0;
-        declare(ledger, ledger.board.head(ledger.smss));
+        state.unreported = 0;
+        declare(state, state.board.head(state.smss));
     }
     void recordRepair(Scoreboard& board, Range range) override { board.recordRepaired(range); }
 
@@ -59,20 +59,20 @@ class ReportedLosses final : public LossDetector {
         Bytes bytes;
     };
 
-    static Bytes readReport(Ledger& ledger, const StatusReport& report)
+    static Bytes readReport(SenderState& state, const StatusReport& report)
     {
-        Scoreboard& board = ledger.board;
+        Scoreboard& board = state.board;
         Range rest{std::max(report.span.begin, board.highAck()),
                    std::min(report.span.end, board.highData())};
         Bytes lost = 0;
-        while (const auto hole = board.firstUnsacked(rest, ledger.smss)) {
+        while (const auto hole = board.firstUnsacked(rest, state.smss)) {
             rest.begin = hole->end;
-            ledger.log.forEach(*hole, [&](const SentSegment& segment) {
+            state.log.forEach(*hole, [&](const SentSegment& segment) {
                 const Range part{std::max(segment.range.begin, hole->begin),
                                  std::min(segment.range.end, hole->end)};
                 if (segment.sentAt < report.asOf - TIME_TOLERANCE ||
                     (!segment.retransmitted && part.begin < report.highestArrived))
-                    lost += declare(ledger, part);
+                    lost += declare(state, part);
                 else if (!segment.retransmitted)
                     rest = {}; // all above it was sent later still
             });
@@ -80,11 +80,11 @@ class ReportedLosses final : public LossDetector {
         return lost;
     }
 
-    static Bytes declare(Ledger& ledger, Range range)
+    static Bytes declare(SenderState& state, Range range)
     {
-        const Bytes lost = ledger.board.declareLost(range);
+        const Bytes lost = state.board.declareLost(range);
         if (lost > 0)
-            ledger.newlyLost.push_back(range);
+            state.newlyLost.push_back(range);
         return lost;
     }
 

@@ -13,12 +13,12 @@ namespace sattcp {
 /// queue.
 class Search : public StartUp {
   public:
-    void observe(Ledger& ledger, const Ack& ack) override
+    void observe(SenderState& state, const Ack& ack) override
     {
-        Flow& flow = ledger.flow;
+        Flow& flow = state.flow;
         if (target > 0)
             drain(flow, ack);
-        else if (ack.rtt && closesBin(ledger, *ack.rtt) && fallsShort(*ack.rtt / binDuration))
+        else if (ack.rtt && closesBin(state, *ack.rtt) && fallsShort(*ack.rtt / binDuration))
             startDrain(flow);
     }
 
@@ -44,10 +44,10 @@ class Search : public StartUp {
         bool lackedData;
     };
 
-    bool closesBin(const Ledger& ledger, Seconds rtt)
+    bool closesBin(const SenderState& state, Seconds rtt)
     {
-        const Flow& flow = ledger.flow;
-        lacksData = lacksData || (!ledger.hasUnsentData() && flow.inFlight < flow.cwnd);
+        const Flow& flow = state.flow;
+        lacksData = lacksData || (!state.hasUnsentData() && flow.inFlight < flow.cwnd);
         if (bins.empty()) {
             binDuration = WINDOW_IN_RTTS * rtt / WINDOW;
             binEnd = flow.now;
@@ -60,8 +60,8 @@ class Search : public StartUp {
         for (std::size_t skipped = 1; static_cast<double>(skipped) < passed && skipped < KEPT;
              ++skipped)
             bins.push_front(bins.front());
-        bins.push_front({static_cast<double>(ledger.board.highAck()),
-                         static_cast<double>(ledger.board.highData()), lacksData});
+        bins.push_front({static_cast<double>(state.board.highAck()),
+                         static_cast<double>(state.board.highData()), lacksData});
         bins.resize(std::min(bins.size(), KEPT));
         lacksData = false;
         return true;

@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <typeinfo>
 
-#include "cc/LinuxReno.h"
+#include "cc/linux/Reno.h"
 #include "recovery/Growth.h"
 
 namespace sattcp {
@@ -20,7 +20,7 @@ bool isPlain(const CongestionControl& law)
 Sender::Sender(const SenderSettings& settings, std::unique_ptr<CongestionControl> control,
                const Handshake& handshake)
     : settings(settings), law(std::move(control)), needs(law->needs()), hasPlainLaw(isPlain(*law)),
-      lastSendAt(handshake.completedAt), detector(LossDetector::of(settings, needs, *law, ledger)),
+      lastSendAt(handshake.completedAt), detector(LossDetector::of(settings, needs, *law, state)),
       recovery(RecoveryWindow::of(settings, needs, *law)), startUp(StartUp::of(settings, needs)),
       estimator(settings.rto), rtts(settings.rto.rttGain, settings.minRttWindow),
       pacer(settings.pacing),
@@ -39,8 +39,8 @@ Sender::Sender(const SenderSettings& settings, std::unique_ptr<CongestionControl
         windowUse->restart(handshake.completedAt);
     }
 
-    Flow& flow = ledger.flow;
-    ledger.smss = settings.smss;
+    Flow& flow = state.flow;
+    state.smss = settings.smss;
     flow.now = handshake.completedAt;
     flow.smss = static_cast<double>(settings.smss);
     flow.cwnd = flow.initialWindow = static_cast<double>(settings.initialWindow);
@@ -64,10 +64,10 @@ Sender::Sender(const SenderSettings& settings, std::unique_ptr<CongestionControl
 
 Sender::AckResult Sender::onAck(const IncomingAck& incoming, Seconds now)
 {
-    Flow& flow = ledger.flow;
-    Scoreboard& board = ledger.board;
+    Flow& flow = state.flow;
+    Scoreboard& board = state.board;
     flow.now = now;
-    if (const double before = flow.cwnd; prober.absorb(ledger, incoming)) {
+    if (const double before = flow.cwnd; prober.absorb(state, incoming)) {
         recovery->moveTarget(flow.cwnd - before);
         return {};
     }
@@ -78,10 +78,10 @@ Sender::AckResult Sender::onAck(const IncomingAck& incoming, Seconds now)
         consecutiveTimeouts = 0; // RFC 9293 §3.8.6.1: a peer that answers is not given up
     if (incoming.cumulative == persist.probeEnd() && incoming.cumulative > board.highData())
         board.recordSent(1); // the receiver has kept the byte of a window probe
-    finAcknowledged = finAcknowledged || incoming.cumulative > ledger.streamEnd;
+    finAcknowledged = finAcknowledged || incoming.cumulative > state.streamEnd;
 
     AckNews news;
-    reader.read(ledger, incoming, news, [this](Range range) { noteDelivered(range); });
+    reader.read(state, incoming, news, [this](Range range) { noteDelivered(range); });
     if (news.rtt)
         addRttSample(*news.rtt, *news.oldestRtt, news.startsRound);
     if (board.highAck() >= validatedEnd)
@@ -91,7 +91,7 @@ Sender::AckResult Sender::onAck(const IncomingAck& incoming, Seconds now)
     const bool mayShowLoss = news.isDuplicate || detectsByTime;
     if (mayShowLoss)
         detectLosses(news);
-    ledger.updateInFlight();
+    state.updateInFlight();
     if (sampler)
         news.delivery = sampler->take(flow.minRtt);
     if (!hasPlainLaw)
@@ -99,14 +99,14 @@ Sender::AckResult Sender::onAck(const IncomingAck& incoming, Seconds now)
     if (startUp && startUp->isOver(flow))
         startUp.reset();
     if (startUp && !(resume && resume->hasJumped())) // a paced jump looks like a full path
-        startUp->observe(ledger, news);
+        startUp->observe(state, news);
     if (resume)
-        resume->onAck(ledger, news);
+        resume->onAck(state, news);
 
     const bool isMarked = incoming.echoesCongestion && settings.ecn;
     if (undo && isMarked)
         undo->cancel();
-    if (const auto prior = undo ? undo->onAck(ledger, news) : std::nullopt)
+    if (const auto prior = undo ? undo->onAck(state, news) : std::nullopt)
         undoCut(*prior, news);
     if (news.ackedBytes > 0)
         onNewAck(news, !isMarked); // RFC 3168 §6.1.2
@@ -114,7 +114,7 @@ Sender::AckResult Sender::onAck(const IncomingAck& incoming, Seconds now)
         recovery->onDuplicateAck(flow);
     // Linux's timer waits as long as segments arrive that were sent before the head last was.
     if (settings.likeLinux && news.ackedBytes == 0 && news.oldestRtt &&
-        now - *news.oldestRtt < ledger.log.oldestSentAt() - TIME_TOLERANCE)
+        now - *news.oldestRtt < state.log.oldestSentAt() - TIME_TOLERANCE)
         restartRetransmissionTimer();
 
     if (tailProbe.onAck(board.highAck(), incoming, news))
@@ -126,7 +126,7 @@ Sender::AckResult Sender::onAck(const IncomingAck& incoming, Seconds now)
     if (!hasOutstanding())
         retransmitAt = NEVER; // RFC 6298 §5.2
     if (detectsByTime && news.deliveredBytes > 0)
-        tailProbe.schedule(ledger, retransmitAt);
+        tailProbe.schedule(state, retransmitAt);
     finishAck(news);
     return {news.rtt, startedRecovery};
 }
@@ -135,12 +135,12 @@ void Sender::noteDelivered(Range range)
 {
     if (range.empty() || !(detectsByTime || sampler || undo))
         return;
-    ledger.log.deliver(range, [this](const SentSegment& segment) {
-        detector->onDelivered(segment, ledger.flow);
+    state.log.deliver(range, [this](const SentSegment& segment) {
+        detector->onDelivered(segment, state.flow);
         if (sampler)
-            sampler->onDelivered(segment, ledger.log.stampOf(segment), ledger.flow.now);
+            sampler->onDelivered(segment, state.log.stampOf(segment), state.flow.now);
         if (undo)
-            undo->onDelivered(segment, ledger.recoveryPoint);
+            undo->onDelivered(segment, state.recoveryPoint);
     });
 }
 
@@ -148,53 +148,53 @@ void Sender::noteDelivered(Range range)
 void Sender::addRttSample(Seconds newest, Seconds oldest, bool startsRound)
 {
     estimator.addSample(oldest, startsRound);
-    ledger.timerRtt = estimator.smoothedRtt();
+    state.timerRtt = estimator.smoothedRtt();
     tailProbe.onRttSample();
-    rtts.add(ledger.flow, newest);
+    rtts.add(state.flow, newest);
 }
 
 [[gnu::noinline]] void Sender::detectLosses(AckNews& news)
 {
-    news.lostBytes = static_cast<double>(detector->detect(ledger, news));
-    ledger.updateInFlight();
-    if (!ledger.newlyLost.empty())
+    news.lostBytes = static_cast<double>(detector->detect(state, news));
+    state.updateInFlight();
+    if (!state.newlyLost.empty())
         reportLosses();
 }
 
 void Sender::reportLosses()
 {
     const auto report = [this](SentSegment& segment) {
-        if (segment.lost || ledger.board.isDelivered(segment.range))
+        if (segment.lost || state.board.isDelivered(segment.range))
             return;
         segment.lost = true;
         LostSegment lost{segment.range.begin, static_cast<double>(segment.range.size()),
                          segment.sentAt};
         if (sampler)
-            sampler->onLost(lost, ledger.log.stampOf(segment));
-        law->onSegmentLost(ledger.flow, lost);
+            sampler->onLost(lost, state.log.stampOf(segment));
+        law->onSegmentLost(state.flow, lost);
     };
     if (!hasPlainLaw) {
-        for (const Range range : ledger.newlyLost)
-            ledger.log.forEach(range, report);
+        for (const Range range : state.newlyLost)
+            state.log.forEach(range, report);
     }
-    ledger.newlyLost.clear();
+    state.newlyLost.clear();
 }
 
 void Sender::onNewAck(const AckNews& news, bool mayGrow)
 {
-    const Phase phase = ledger.flow.phase;
-    ledger.duplicateAcks = 0;
+    const Phase phase = state.flow.phase;
+    state.duplicateAcks = 0;
     consecutiveTimeouts = 0;
     const bool recovered =
-        ledger.board.highAck() >= ledger.recoveryPoint ||
+        state.board.highAck() >= state.recoveryPoint ||
         (phase == Phase::FastRecovery && !settings.sack && !law->hasRecoveryPoint());
     if (phase == Phase::FastRecovery && !recovered) {
-        recovery->onPartialAck(ledger.flow, news);
+        recovery->onPartialAck(state.flow, news);
         // RFC 6582 §3.2 step 3: NewReno restarts the timer for its first partial ACK only.
         if (!std::exchange(partialAckSeen, true) || settings.sack)
             restartRetransmissionTimer();
         headIsDue = false;
-        if (!settings.sack && detector->onPartialAck(ledger))
+        if (!settings.sack && detector->onPartialAck(state))
             repairHead();
         return;
     }
@@ -207,10 +207,10 @@ void Sender::onNewAck(const AckNews& news, bool mayGrow)
 
 void Sender::grow(const Ack& ack)
 {
-    Flow& flow = ledger.flow;
+    Flow& flow = state.flow;
     if ((windowUse && !flow.cwndLimited) || (resume && resume->holdsWindow()))
         return;
-    weighAck(ledger, ack, settings, startUp.get());
+    weighAck(state, ack, settings, startUp.get());
     const double before = flow.cwnd;
     law->increase(flow, ack);
     // While the receiver is the limit, no loss would take back a cwnd that the path never carried.
@@ -224,21 +224,21 @@ void Sender::grow(const Ack& ack)
 // What follows every change in what is known to be delivered or lost.
 void Sender::finishAck(const Ack& ack)
 {
-    Flow& flow = ledger.flow;
-    ledger.updateInFlight();
+    Flow& flow = state.flow;
+    state.updateInFlight();
     if (flow.phase == Phase::FastRecovery)
         recovery->update(flow, ack);
     if (sampler) {
         law->control(flow, ack);
         if (flow.holdsBack)
-            sampler->markLimited(ledger.inFlight());
+            sampler->markLimited(state.inFlight());
     }
     finishEvent();
 }
 
 void Sender::finishEvent()
 {
-    Flow& flow = ledger.flow;
+    Flow& flow = state.flow;
     if (std::isnan(flow.cwnd + flow.pacingRate))
         throw std::domain_error("The law has set cwnd or its pacing rate to what is not a number");
     flow.cwnd = std::clamp(flow.cwnd, flow.smss, MAX_WINDOW);

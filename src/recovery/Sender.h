@@ -40,7 +40,7 @@ class Sender {
     Sender(const SenderSettings& settings, std::unique_ptr<CongestionControl> control,
            const Handshake& handshake);
 
-    void write(Bytes count) { ledger.streamEnd += count; }
+    void write(Bytes count) { state.streamEnd += count; }
     void close() { closed = true; }
     /// While a writer waits for its send buffer, Linux does not let an unused cwnd decay.
     void noteWaitingWriter(Seconds now)
@@ -65,11 +65,11 @@ class Sender {
     /// Whether next(), once it has given nothing, need not be asked again before deadline().
     bool restsUntilDeadline() const { return retransmitAt < NEVER && !resume && !windowUse; }
 
-    Offset acknowledgedData() const { return ledger.board.highAck(); }
-    Offset nextOffset() const { return ledger.board.highData() + (finSent ? 1 : 0); }
+    Offset acknowledgedData() const { return state.board.highAck(); }
+    Offset nextOffset() const { return state.board.highData() + (finSent ? 1 : 0); }
     Offset highestAcceptableAck() const { return std::max(nextOffset(), persist.probeEnd()); }
     bool isFinAcknowledged() const { return finAcknowledged; }
-    const Flow& state() const { return ledger.flow; }
+    const Flow& flow() const { return state.flow; }
     const CongestionControl& control() const { return *law; }
     Seconds rto() const { return estimator.timeout(); }
 
@@ -77,7 +77,7 @@ class Sender {
     /// at the receiving end of a download, and spares that end half its work.
     bool isDormant() const
     {
-        return hasPlainLaw && acknowledgedData() == ledger.streamEnd && !closed && !waitsForPacer;
+        return hasPlainLaw && acknowledgedData() == state.streamEnd && !closed && !waitsForPacer;
     }
 
     // For the extensions of the header, in SenderExtensions.cc.
@@ -86,10 +86,10 @@ class Sender {
     void writeHeader(Segment& data);
     void readHeader(const Segment& ack, Seconds now);
     /// It holds for the calls of onAck() until it is taken back.
-    void setReport(const std::optional<StatusReport>& report) { ledger.report = report; }
+    void setReport(const std::optional<StatusReport>& report) { state.report = report; }
     /// While anything is outstanding, no timeout or tail probe comes before `time`.
     void restartTimers(Seconds time);
-    Bytes deliveredBytes() const { return acknowledgedData() + ledger.board.sackedBytes(); }
+    Bytes deliveredBytes() const { return acknowledgedData() + state.board.sackedBytes(); }
 
   private:
     // Sender.cc: an ACK.
@@ -103,7 +103,7 @@ class Sender {
     void finishEvent();
     bool hasOutstanding() const
     {
-        return ledger.board.flightSize() > 0 || (finSent && !finAcknowledged);
+        return state.board.flightSize() > 0 || (finSent && !finAcknowledged);
     }
 
     // SenderPhases.cc: congestion, recoveries and timers.
@@ -115,7 +115,7 @@ class Sender {
     void leaveRecovery();
     void undoCut(const PriorWindows& prior, AckNews& news);
     TimerResult onRetransmissionTimeout();
-    void restartRetransmissionTimer() { retransmitAt = ledger.flow.now + estimator.timeout(); }
+    void restartRetransmissionTimer() { retransmitAt = state.flow.now + estimator.timeout(); }
 
     // SenderOutput.cc: what to send next.
     std::optional<Transmission> choose();
@@ -124,7 +124,7 @@ class Sender {
     void recordSent(Transmission& transmission);
     Range newSegment() const;
     double congestionRoom() const;
-    Offset windowEnd() const { return ledger.board.highAck() + sendWindow; }
+    Offset windowEnd() const { return state.board.highAck() + sendWindow; }
     Transmission sendNew(Range range);
     Transmission retransmit(Range range);
     Transmission repair(Range range);
@@ -136,7 +136,7 @@ class Sender {
     bool hasPlainLaw;           ///< one of our own that listens to no single segment
     bool detectsByTime = false; ///< the detector's goesByTime(), which spares each ACK that call
 
-    Ledger ledger;
+    SenderState state;
     bool closed = false;
     bool finSent = false;
     bool finAcknowledged = false;

@@ -4,20 +4,20 @@ namespace sattcp {
 
 void Sender::skip(Bytes count)
 {
-    ledger.board.recordSent(count);
-    ledger.board.acknowledge(count);
+    state.board.recordSent(count);
+    state.board.acknowledge(count);
 }
 
 void Sender::writeHeader(Segment& data)
 {
     if (needs.ownHeader)
-        law->writeHeader(ledger.flow, data);
+        law->writeHeader(state.flow, data);
 }
 
 void Sender::readHeader(const Segment& ack, Seconds now)
 {
-    ledger.flow.now = now;
-    law->readHeader(ledger.flow, ack);
+    state.flow.now = now;
+    law->readHeader(state.flow, ack);
 }
 
 void Sender::restartTimers(Seconds time)

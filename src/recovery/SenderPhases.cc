@@ -7,29 +7,29 @@ namespace sattcp {
 
 void Sender::enter(Phase phase)
 {
-    if (const Phase before = std::exchange(ledger.flow.phase, phase); before != phase) {
-        ledger.updateInFlight();
-        law->onPhase(ledger.flow, before);
+    if (const Phase before = std::exchange(state.flow.phase, phase); before != phase) {
+        state.updateInFlight();
+        law->onPhase(state.flow, before);
     }
 }
 
 void Sender::cut(Congestion::Cause cause)
 {
-    Flow& flow = ledger.flow;
+    Flow& flow = state.flow;
     if (windowUse)
         flow.validatedWindow = flow.cwnd;
     law->onCongestion(flow, {cause});
     if (resume)
-        resume->onCongestion(ledger);
+        resume->onCongestion(state);
     flow.lossSeen = true;
-    ecn.onCut(ledger.board.highData(), cause == Congestion::Cause::Ecn);
+    ecn.onCut(state.board.highData(), cause == Congestion::Cause::Ecn);
 }
 
 [[gnu::noinline]] void Sender::cutWithoutRecovery(Congestion::Cause cause)
 {
     if (undo)
         undo->cancel();
-    Flow& flow = ledger.flow;
+    Flow& flow = state.flow;
     const double segments = flow.cwndInSegments();
     cut(cause);
     law->onRecoveryEnd(flow);
@@ -43,19 +43,19 @@ void Sender::cut(Congestion::Cause cause)
 
 [[gnu::noinline]] bool Sender::recoverIfCalledFor(const AckNews& news)
 {
-    if (!detector->callsForRecovery(ledger, news))
+    if (!detector->callsForRecovery(state, news))
         return false;
-    const bool hasRepair = detector->onRecoveryStart(ledger);
+    const bool hasRepair = detector->onRecoveryStart(state);
     headIsDue = false;
     if (hasRepair)
         repairHead();
     if (undo)
-        undo->beforeCut(ledger.flow);
-    if (ledger.flow.phase != Phase::Open || !ecn.hasAnswered(ledger.board.highAck()))
+        undo->beforeCut(state.flow);
+    if (state.flow.phase != Phase::Open || !ecn.hasAnswered(state.board.highAck()))
         cut(detector->cause);
-    recovery->start(ledger, news);
-    ledger.recoveryPoint = ledger.board.highData();
-    ledger.recoveryStartedAt = ledger.flow.now;
+    recovery->start(state, news);
+    state.recoveryPoint = state.board.highData();
+    state.recoveryStartedAt = state.flow.now;
     partialAckSeen = false;
     tailProbe.reset();
     enter(Phase::FastRecovery);
@@ -65,7 +65,7 @@ void Sender::cut(Congestion::Cause cause)
         // original. So BBR times out if a loss comes while it probes the RTT.
         headIsDue = false;
         retransmitAt =
-            std::max(ledger.log.oldestSentAt() + rto(), ledger.flow.now + ledger.flow.minRtt / 4);
+            std::max(state.log.oldestSentAt() + rto(), state.flow.now + state.flow.minRtt / 4);
     }
     return true;
 }
@@ -75,33 +75,33 @@ void Sender::repairHead()
 {
     headIsDue = true;
     if (!detectsByTime) {
-        ledger.newlyLost.push_back(ledger.board.head(ledger.smss));
+        state.newlyLost.push_back(state.board.head(state.smss));
         reportLosses();
     }
 }
 
 [[gnu::noinline]] void Sender::leaveRecovery()
 {
-    const bool wasFast = ledger.flow.phase == Phase::FastRecovery;
+    const bool wasFast = state.flow.phase == Phase::FastRecovery;
     if (wasFast)
-        recovery->finish(ledger.flow);
+        recovery->finish(state.flow);
     detector->onRecoveryEnd();
     enter(Phase::Open);
     if (wasFast)
-        law->onRecoveryEnd(ledger.flow);
+        law->onRecoveryEnd(state.flow);
 }
 
 // What is still missing is judged anew.
 [[gnu::noinline]] void Sender::undoCut(const PriorWindows& prior, AckNews& news)
 {
-    Flow& flow = ledger.flow;
+    Flow& flow = state.flow;
     if (flow.phase == Phase::FastRecovery)
         recovery->abandon(flow);
     if (flow.phase != Phase::Open) {
-        detector->onUndo(ledger);
-        ledger.log.forEach({ledger.board.highAck(), ledger.board.highData()},
-                           [](SentSegment& segment) { segment.lost = false; });
-        ledger.duplicateAcks = consecutiveTimeouts = 0;
+        detector->onUndo(state);
+        state.log.forEach({state.board.highAck(), state.board.highData()},
+                          [](SentSegment& segment) { segment.lost = false; });
+        state.duplicateAcks = consecutiveTimeouts = 0;
         headIsDue = false;
         enter(Phase::Open);
         news.lostBytes = 0;
@@ -120,10 +120,10 @@ Seconds Sender::nextDeadline() const
 
 Sender::TimerResult Sender::onTimer(Seconds now)
 {
-    ledger.flow.now = now;
+    state.flow.now = now;
     if (now >= detector->recheckAt()) {
         AckNews none;
-        none.priorInFlight = static_cast<double>(ledger.inFlight());
+        none.priorInFlight = static_cast<double>(state.inFlight());
         detectLosses(none);
         const bool startedRecovery = recoverIfCalledFor(none);
         finishAck(none);
@@ -144,18 +144,18 @@ Sender::TimerResult Sender::onRetransmissionTimeout()
 {
     if (consecutiveTimeouts >= settings.maxRetransmissions)
         return TimerResult::GaveUp;
-    Flow& flow = ledger.flow;
+    Flow& flow = state.flow;
     const bool repeated = consecutiveTimeouts++ > 0;
     const bool wasFast = flow.phase == Phase::FastRecovery;
     if (wasFast)
         recovery->abandon(flow);
     if (undo)
         undo->onTimeout(flow, repeated);
-    ledger.recoveryPoint = ledger.board.highData(); // RFC 6582 §3.2 step 4, RFC 6675 §5.1
-    ledger.recoveryStartedAt = flow.now;
-    ledger.duplicateAcks = 0;
-    detector->onTimeout(ledger);
-    flow.inFlight = static_cast<double>(ledger.board.pipe());
+    state.recoveryPoint = state.board.highData(); // RFC 6582 §3.2 step 4, RFC 6675 §5.1
+    state.recoveryStartedAt = flow.now;
+    state.duplicateAcks = 0;
+    detector->onTimeout(state);
+    flow.inFlight = static_cast<double>(state.board.pipe());
     reportLosses();
 
     if (windowUse)
@@ -168,10 +168,10 @@ Sender::TimerResult Sender::onRetransmissionTimeout()
     enter(Phase::TimeoutRecovery);
 
     if (startUp)
-        startUp->onTimeout(ledger);
+        startUp->onTimeout(state);
     if (resume)
         resume->onTimeout();
-    ecn.onCut(ledger.board.highData(), false);
+    ecn.onCut(state.board.highData(), false);
     tailProbe.reset();
     headIsDue = true;
     estimator.backOff();

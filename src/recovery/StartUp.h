@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "recovery/Ledger.h"
 #include "recovery/SenderSettings.h"
+#include "recovery/SenderState.h"
 
 namespace sattcp {
 
@@ -21,10 +21,10 @@ class StartUp {
     virtual double segmentsPerAck() const { return 1; }
 
     /// Every ACK, before the law grows cwnd.
-    virtual void observe(Ledger& /*ledger*/, const Ack& /*ack*/) {}
+    virtual void observe(SenderState& /*state*/, const Ack& /*ack*/) {}
     /// After the law has grown cwnd from `before`.
     virtual void afterGrowth(Flow& /*flow*/, const Ack& /*ack*/, double /*before*/) {}
-    virtual void onTimeout(const Ledger& /*ledger*/) {}
+    virtual void onTimeout(const SenderState& /*state*/) {}
 };
 
 } // namespace sattcp

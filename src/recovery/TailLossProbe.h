@@ -12,16 +12,16 @@ namespace sattcp {
 class TailLossProbe {
   public:
     /// §7.2
-    void schedule(const Ledger& ledger, Seconds timeoutAt)
+    void schedule(const SenderState& state, Seconds timeoutAt)
     {
-        const Flow& flow = ledger.flow;
+        const Flow& flow = state.flow;
         dueAt = NEVER;
         if (!isEnabled || timeoutAt == NEVER || flow.phase != Phase::Open || flow.flightSize == 0 ||
-            ledger.board.sackedBytes() > 0)
+            state.board.sackedBytes() > 0)
             return;
         Seconds wait = 1;
-        if (ledger.timerRtt > 0)
-            wait = 2 * ledger.timerRtt + (flow.flightSize <= flow.smss ? MAX_ACK_DELAY : 0);
+        if (state.timerRtt > 0)
+            wait = 2 * state.timerRtt + (flow.flightSize <= flow.smss ? MAX_ACK_DELAY : 0);
         dueAt = std::min(flow.now + wait, timeoutAt);
     }
 

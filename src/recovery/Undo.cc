@@ -42,23 +42,24 @@ void Undo::recordRetransmitted(Range range, const Flow& flow)
     episode.unconfirmed += range.size();
 }
 
-[[gnu::noinline]] std::optional<PriorWindows> Undo::onAck(const Ledger& ledger, const AckNews& news)
+[[gnu::noinline]] std::optional<PriorWindows> Undo::onAck(const SenderState& state,
+                                                          const AckNews& news)
 {
-    const bool wasBoardEmpty = !std::exchange(hadSacks, ledger.board.sackedBytes() > 0);
-    if (step != Step::Off && isTimeoutSpurious(ledger, news))
+    const bool wasBoardEmpty = !std::exchange(hadSacks, state.board.sackedBytes() > 0);
+    if (step != Step::Off && isTimeoutSpurious(state, news))
         return takeLast();
     if (!byDsack || news.arrivedTwice.empty())
         return std::nullopt;
-    const Offset head = ledger.board.highAck() - static_cast<Bytes>(news.ackedBytes);
+    const Offset head = state.board.highAck() - static_cast<Bytes>(news.ackedBytes);
     return confirm(news.arrivedTwice, wasBoardEmpty && news.arrivedTwice.begin == head);
 }
 
 // Steps 2 and 3. As in Linux, an original settles it in either.
-bool Undo::isTimeoutSpurious(const Ledger& ledger, const AckNews& news)
+bool Undo::isTimeoutSpurious(const SenderState& state, const AckNews& news)
 {
     if (originalArrived)
         return true;
-    if (ledger.board.highAck() >= ledger.recoveryPoint)
+    if (state.board.highAck() >= state.recoveryPoint)
         step = Step::Off;
     else if (step != Step::AwaitsRepair)
         step = news.isDuplicate ? Step::Off : Step::AwaitsVerdict;

@@ -31,7 +31,7 @@ class Undo {
     }
 
     /// The windows to go back to, if this ACK shows that.
-    std::optional<PriorWindows> onAck(const Ledger& ledger, const AckNews& news);
+    std::optional<PriorWindows> onAck(const SenderState& state, const AckNews& news);
 
     /// Step 2b: new data goes ahead of the rest of the repairs.
     bool wantsNewData() const { return step == Step::SendsNewData; }
@@ -47,7 +47,7 @@ class Undo {
         bool stands = false; ///< whatever D-SACKs come
     };
 
-    bool isTimeoutSpurious(const Ledger& ledger, const AckNews& news);
+    bool isTimeoutSpurious(const SenderState& state, const AckNews& news);
     std::optional<PriorWindows> confirm(Range duplicate, bool followsLostAcks);
     PriorWindows takeLast();
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "recovery/Ledger.h"
+#include "recovery/SenderState.h"
 
 namespace sattcp {
 
@@ -12,14 +12,14 @@ namespace sattcp {
 class WindowUse {
   public:
     /// After each attempt to send that has sent new data, or that cwnd has stopped.
-    void onAttempt(Ledger& ledger, bool isFull, Seconds rto)
+    void onAttempt(SenderState& state, bool isFull, Seconds rto)
     {
-        Flow& flow = ledger.flow;
-        if (isFull || ledger.board.highAck() >= windowEnd ||
+        Flow& flow = state.flow;
+        if (isFull || state.board.highAck() >= windowEnd ||
             (!wasFull && flow.flightSize > mostFlight)) {
             wasFull = isFull;
             mostFlight = flow.flightSize;
-            windowEnd = ledger.board.highData();
+            windowEnd = state.board.highData();
         }
         mostSinceLimited = std::max(mostSinceLimited, flow.flightSize);
         const bool isLimit = isCwndLimit(flow);

@@ -21,7 +21,7 @@ class LimitWatch {
     /// Once nothing more can be sent.
     SendLimit judge(const Sender& sender, const Supply& supply)
     {
-        const Flow& flow = sender.state();
+        const Flow& flow = sender.flow();
         const Offset sent = sender.nextOffset();
         const bool hasSent = std::exchange(sentBefore, sent) != sent;
         const bool isFull = flow.inFlight + flow.smss > flow.cwnd;
@@ -55,7 +55,7 @@ class LimitWatch {
     /// cwnd has been full within this window of data, or slow start has yet to double the flight.
     bool usesCwnd(const Sender& sender) const
     {
-        const Flow& flow = sender.state();
+        const Flow& flow = sender.flow();
         return sender.acknowledgedData() < fullWindowEnd ||
                (flow.cwnd < 2 * flow.flightSize && sender.control().isStarting(flow));
     }

@@ -42,7 +42,7 @@ void Poller::mark(Segment& data, const Transmission& transmission, Seconds now)
 Seconds Poller::deadline() const
 {
     constexpr double WAIT_FOR_DATA = 1.25;
-    const bool isWaiting = plan.isPolled && sender.state().flightSize > 0;
+    const bool isWaiting = plan.isPolled && sender.flow().flightSize > 0;
     return isWaiting ? polledAt + WAIT_FOR_DATA * interval() : NEVER;
 }
 
@@ -99,7 +99,7 @@ void Poller::askFrom(Segment& segment, Offset position) const
 Seconds Poller::interval() const
 {
     const Seconds rtt =
-        sender.state().smoothedRtt > 0 ? sender.state().smoothedRtt : RTT_BEFORE_SAMPLE;
+        sender.flow().smoothedRtt > 0 ? sender.flow().smoothedRtt : RTT_BEFORE_SAMPLE;
     return std::max(rtt / plan.perRtt, (polledAt - answeredTo) / (plan.perRtt + 1));
 }
 

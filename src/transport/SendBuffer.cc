@@ -38,7 +38,7 @@ Bytes SendBuffer::take(Offset written, const Sender& sender)
         taken = written;
         return taken - before;
     }
-    const Flow& flow = sender.state();
+    const Flow& flow = sender.flow();
     if (size < limit)
         grow(flow);
     const double threshold = isWriterAsleep ? size * 2 / 3 : size;
@@ -73,7 +73,7 @@ void SendBuffer::grow(const Flow& flow)
 // Pieces that the peer has SACKed are joined again.
 double SendBuffer::memoryInUse(const Sender& sender) const
 {
-    const Flow& flow = sender.state();
+    const Flow& flow = sender.flow();
     const auto held = static_cast<double>(taken - sender.acknowledgedData());
     const auto cut = static_cast<double>(sender.nextOffset() - sender.deliveredBytes());
     return held + OVERHEAD * (cut / sentPiece(flow) + (held - cut) / writtenPiece(flow));

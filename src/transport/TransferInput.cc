@@ -86,7 +86,7 @@ bool Transfer::isOvertakenDuplicateAck(const Segment& segment) const
     const std::uint32_t ticksBehind = agreement.peerTimestamp - segment.timestamps.value;
     return segment.payloadBytes == 0 && !segment.fin && segment.sequence == nextExpected() &&
            segment.acknowledgment == wrap(engine->acknowledgedData(), agreement.sendOrigin) &&
-           window > 0 && window <= engine->state().advertisedWindow &&
+           window > 0 && window <= engine->flow().advertisedWindow &&
            ticksBehind <= 1200 * engine->rto();
 }
 
@@ -112,7 +112,7 @@ bool Transfer::processAck(const Segment& segment, bool isPure, Time now)
     const Bytes window = Bytes{segment.window} << agreement.sendScale;
     if (!isPure && engine->isDormant() &&
         segment.acknowledgment == wrap(before, agreement.sendOrigin) &&
-        static_cast<double>(window) == engine->state().advertisedWindow)
+        static_cast<double>(window) == engine->flow().advertisedWindow)
         return true;
     const bool finWasAcknowledged = engine->isFinAcknowledged();
     IncomingAck ack{unwrap(segment.acknowledgment, agreement.sendOrigin, before),
@@ -169,7 +169,7 @@ void Transfer::tuneReceiveBuffer(const Segment& segment, Time now)
 {
     if (receiveBuffer->isGrowing()) {
         if (segment.hasTimestamps && segment.timestamps.echo != 0 &&
-            segment.payloadBytes >= engine->state().smss)
+            segment.payloadBytes >= engine->flow().smss)
             receiveBuffer->onEcho(segment.timestamps.echo, 1e-3 * ageOfEcho(segment, now));
         receiveBuffer->onData(*receiver, now.seconds());
     }
@@ -189,8 +189,8 @@ void Transfer::auditTimeouts(const Segment& ack)
 
 void Transfer::reportWindows()
 {
-    probe.report(Signal::Cwnd, engine->state().cwnd);
-    probe.report(Signal::Ssthresh, engine->state().ssthresh);
+    probe.report(Signal::Cwnd, engine->flow().cwnd);
+    probe.report(Signal::Ssthresh, engine->flow().ssthresh);
 }
 
 } // namespace sattcp

@@ -30,7 +30,7 @@ void Transfer::sendData(Time now)
     while (const auto transmission = engine->next(now.seconds()))
         transmit(*transmission, now);
     isSenderCurrent = true;
-    probe.report(Signal::FlightSize, engine->state().flightSize);
+    probe.report(Signal::FlightSize, engine->flow().flightSize);
     limits.change(limits.judge(*engine, {sendBuffer.end(), written, closed}), agreement.peer,
                   probe);
 
@@ -170,7 +170,7 @@ void Transfer::emit(Segment& segment, Offset position, const Purpose& purpose, T
     segment.acknowledgment = nextExpected();
     segment.window = static_cast<std::uint16_t>(receiver->window() >> agreement.receiveScale);
     segment.push = settings.quickAcks && segment.payloadBytes > 0 &&
-                   engine->control().isStarting(engine->state());
+                   engine->control().isStarting(engine->flow());
     segment.ece = echoesCongestion;
     segment.isLowerEffort = segment.isDummy;
     segment.timeouts = audit.outgoing();

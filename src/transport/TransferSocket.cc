@@ -85,7 +85,7 @@ void Transfer::offerSendSpace()
 {
     if (sendQueueLimit == 0 || hasOfferedSpace || closed)
         return;
-    const Bytes unit = std::min(static_cast<Bytes>(engine->state().smss), sendQueueLimit);
+    const Bytes unit = std::min(static_cast<Bytes>(engine->flow().smss), sendQueueLimit);
     const Bytes space = sendQueueLimit - (written - engine->acknowledgedData());
     if (space >= unit) {
         hasOfferedSpace = true;

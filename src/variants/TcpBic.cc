@@ -1,4 +1,4 @@
-#include "cc/LinuxBic.h"
+#include "cc/linux/Bic.h"
 #include "variants/Variant.h"
 
 namespace sattcp {

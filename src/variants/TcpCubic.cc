@@ -1,4 +1,4 @@
-#include "cc/LinuxCubic.h"
+#include "cc/linux/Cubic.h"
 #include "variants/Variant.h"
 
 namespace sattcp {

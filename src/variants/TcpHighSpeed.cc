@@ -1,4 +1,4 @@
-#include "cc/LinuxHighSpeed.h"
+#include "cc/linux/HighSpeed.h"
 #include "variants/Variant.h"
 
 namespace sattcp {

@@ -1,4 +1,4 @@
-#include "cc/LinuxHybla.h"
+#include "cc/linux/Hybla.h"
 #include "variants/Variant.h"
 
 namespace sattcp {

@@ -1,5 +1,5 @@
-#include "cc/LinuxReno.h"
 #include "cc/Reno.h"
+#include "cc/linux/Reno.h"
 #include "variants/Variant.h"
 
 namespace sattcp {

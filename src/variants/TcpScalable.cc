@@ -1,4 +1,4 @@
-#include "cc/LinuxScalable.h"
+#include "cc/linux/Scalable.h"
 #include "variants/Variant.h"
 
 namespace sattcp {

@@ -1,4 +1,4 @@
-#include "cc/LinuxReno.h"
+#include "cc/linux/Reno.h"
 #include "variants/Variant.h"
 
 namespace sattcp {

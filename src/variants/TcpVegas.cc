@@ -1,4 +1,4 @@
-#include "cc/LinuxVegas.h"
+#include "cc/linux/Vegas.h"
 #include "variants/Variant.h"
 
 namespace sattcp {

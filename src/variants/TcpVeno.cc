@@ -1,4 +1,4 @@
-#include "cc/LinuxVeno.h"
+#include "cc/linux/Veno.h"
 #include "variants/Variant.h"
 
 namespace sattcp {

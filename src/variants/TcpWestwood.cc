@@ -1,5 +1,5 @@
-#include "cc/LinuxWestwood.h"
 #include "cc/LogWestwood.h"
+#include "cc/linux/Westwood.h"
 #include "variants/Variant.h"
 
 namespace sattcp {

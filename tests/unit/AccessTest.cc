@@ -2,10 +2,10 @@
 
 #include "LinkRig.h"
 #include "host/ModelError.h"
-#include "link/DvbS2.h"
-#include "link/Framing.h"
-#include "link/LinkAccess.h"
-#include "link/Rain.h"
+#include "link/access/LinkAccess.h"
+#include "link/radio/DvbS2.h"
+#include "link/radio/Framing.h"
+#include "link/radio/Rain.h"
 
 namespace sattcp {
 namespace {

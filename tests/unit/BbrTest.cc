@@ -14,7 +14,7 @@ using Mode = Bbr::Mode;
 
 /// Hands the law one ACK per round, with the rate sample that the test names.
 struct BbrRig {
-    explicit BbrRig(int dice = 0) : law({}, [dice](int) { return dice; })
+    explicit BbrRig(int draw = 0) : law({}, [draw](int) { return draw; })
     {
         flow.initialWindow = flow.cwnd;
         flow.smoothedRtt = RTT;
@@ -75,10 +75,10 @@ TEST(Bbr, CyclesItsGainAndKeepsTwoProductsInFlight)
 
 TEST(Bbr, NeverBeginsItsCycleByDraining)
 {
-    for (int dice = 0; dice <= 6; ++dice) {
-        BbrRig rig(dice);
+    for (int draw = 0; draw <= 6; ++draw) {
+        BbrRig rig(draw);
         rig.reachProbeBandwidth();
-        EXPECT_EQ(rig.flow.pacingRate, (dice == 0 ? 1.25 : 1) * BbrRig::RATE);
+        EXPECT_EQ(rig.flow.pacingRate, (draw == 0 ? 1.25 : 1) * BbrRig::RATE);
     }
 }
 

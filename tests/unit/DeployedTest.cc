@@ -4,7 +4,7 @@
 
 #include "PathRig.h"
 #include "cc/Bbr.h"
-#include "cc/LinuxReno.h"
+#include "cc/linux/Reno.h"
 
 namespace sattcp::testing {
 namespace {
@@ -66,8 +66,8 @@ TEST(PolicerModel, HoldsLinuxsBbrToTheRateOfAPolicer)
     for (const bool likeLinux : {true, false}) {
         BbrSettings settings;
         settings.likeLinux = likeLinux;
-        PathRig rig(SenderRig::settingsFor(true), std::make_unique<Bbr>(settings, diceFrom(1)), 1e6,
-                    0.05);
+        PathRig rig(SenderRig::settingsFor(true),
+                    std::make_unique<Bbr>(settings, randomSourceFrom(1)), 1e6, 0.05);
         rig.policedRate = 2e5;
         rig.bucket = 1e6;
         ASSERT_TRUE(rig.runUntil([&] { return rig.dropped > 0; }));

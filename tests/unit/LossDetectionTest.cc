@@ -65,7 +65,7 @@ TEST(Rack, ToleratesAnyReorderingWithinItsWindowOnceItHasSeenSome)
     rig.now = 0.6;
     rig.ack(10);
     EXPECT_EQ(rig.phase(), Phase::Open);
-    EXPECT_FALSE(rig.sender.state().lossSeen);
+    EXPECT_FALSE(rig.sender.flow().lossSeen);
 }
 
 TEST(Rack, TakesAnEarlyAckOfARetransmissionForTheOriginals)
@@ -121,7 +121,7 @@ TEST(TailLossProbe, BacksOffIfItHasRepairedALossAndNotIfItWasNeedless)
         rig.write(1);
         rig.now += 0.5;
         rig.ack(3);
-        EXPECT_EQ(rig.sender.state().lossSeen, !needless);
+        EXPECT_EQ(rig.sender.flow().lossSeen, !needless);
         EXPECT_EQ(rig.cwnd() < 10, !needless);
     }
 }

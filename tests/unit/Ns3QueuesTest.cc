@@ -2,7 +2,7 @@
 
 #include "LinkRig.h"
 #include "Surges.h"
-#include "link/QueueDiscipline.h"
+#include "link/queue/QueueDiscipline.h"
 
 namespace sattcp {
 namespace {

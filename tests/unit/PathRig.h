@@ -53,7 +53,7 @@ struct PathRig {
         return static_cast<double>(sender.acknowledgedData() - before) / time;
     }
 
-    const Flow& flow() const { return sender.state(); }
+    const Flow& flow() const { return sender.flow(); }
     double product() const { return rate * rtt; }
 
     double rate; ///< in bytes per second, like the next two

@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
 #include "LinkRig.h"
-#include "link/Policer.h"
-#include "link/QueueDiscipline.h"
+#include "link/queue/Policer.h"
+#include "link/queue/QueueDiscipline.h"
 
 namespace sattcp {
 namespace {

@@ -65,9 +65,9 @@ struct SenderRig {
         return drain();
     }
 
-    double cwnd() const { return sender.state().cwndInSegments(); }
-    double ssthresh() const { return sender.state().ssthresh / SEGMENT; }
-    Phase phase() const { return sender.state().phase; }
+    double cwnd() const { return sender.flow().cwndInSegments(); }
+    double ssthresh() const { return sender.flow().ssthresh / SEGMENT; }
+    Phase phase() const { return sender.flow().phase; }
 
     Sender sender;
     Seconds now = 0;

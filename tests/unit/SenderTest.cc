@@ -78,7 +78,7 @@ TEST(Timeout, WithoutSackGoesBackInSlowStart)
 TEST(Handshake, LostSynLeavesOneSegmentAndThreeSeconds) // RFC 5681 §3.1, RFC 6298 §5.7
 {
     const Sender sender({}, std::make_unique<CongestionControl>(), {1, std::nullopt, 65535});
-    EXPECT_EQ(sender.state().cwndInSegments(), 1);
+    EXPECT_EQ(sender.flow().cwndInSegments(), 1);
     EXPECT_EQ(sender.rto(), 3);
 }
 
@@ -148,7 +148,7 @@ TEST(Persist, ProbesAtDoublingIntervalsForAsLongAsThePeerAnswers)
         rig.expire();
         ASSERT_EQ(rig.timerResult, Sender::TimerResult::Continued);
     }
-    EXPECT_FALSE(rig.sender.state().lossSeen);
+    EXPECT_FALSE(rig.sender.flow().lossSeen);
     EXPECT_EQ(rig.sender.rto(), 1.5);
 }
 

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "LinkRig.h"
-#include "link/Timeline.h"
+#include "link/path/Timeline.h"
 
 namespace sattcp {
 namespace {

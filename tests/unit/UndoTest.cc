@@ -53,7 +53,7 @@ TEST(Dsack, UndoesARecoveryOnlyIfAllItsRepairsArrivedTwice)
     EXPECT_EQ(rig.cwnd(), 5);
     rig.ack(10, {{1, 2}});
     EXPECT_EQ(rig.cwnd(), 10);
-    EXPECT_EQ(rig.sender.state().ssthresh, MAX_WINDOW);
+    EXPECT_EQ(rig.sender.flow().ssthresh, MAX_WINDOW);
 }
 
 SenderRig rigAfterTimeouts(bool likeLinux, int timeouts)
@@ -70,7 +70,7 @@ SenderRig rigAfterTimeouts(bool likeLinux, int timeouts)
 
 bool isUndone(const SenderRig& rig)
 {
-    return rig.sender.state().ssthresh == MAX_WINDOW;
+    return rig.sender.flow().ssthresh == MAX_WINDOW;
 }
 
 // RFC 3708 §3 A.1: the first ACK that gets through is that of the repair.
@@ -111,7 +111,7 @@ TEST(Dsack, ShowsThatATailProbeRepairedNothing)
             rig.ack(4, {{3, 4}});
         rig.write(8);
         rig.ack(5);
-        EXPECT_EQ(rig.sender.state().lossSeen, !arrivesTwice);
+        EXPECT_EQ(rig.sender.flow().lossSeen, !arrivesTwice);
     }
 }
 

@@ -4,8 +4,8 @@
 #include <gtest/gtest.h>
 
 #include "PathRig.h"
-#include "cc/LinuxReno.h"
 #include "cc/Peach.h"
+#include "cc/linux/Reno.h"
 
 namespace sattcp::testing {
 namespace {
@@ -159,9 +159,9 @@ TEST(HyStart, GrowsByAQuarterForFiveRoundsAndThenAvoidsCongestion)
     rig.round(0.517); // the first of the five, from its eighth sample on
     for (int round = 0; round < 4; ++round)
         EXPECT_NEAR(rig.round(0.6), 1.25, 0.01);
-    EXPECT_TRUE(rig.sender.state().inSlowStart());
+    EXPECT_TRUE(rig.sender.flow().inSlowStart());
     EXPECT_NEAR(rig.round(0.6), 1, 0.01);
-    EXPECT_FALSE(rig.sender.state().inSlowStart());
+    EXPECT_FALSE(rig.sender.flow().inSlowStart());
 }
 
 TEST(HyStart, ResumesSlowStartIfTheRiseWasJitter)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "inet/Parameters.h"
-#include "link/Schedule.h"
+#include "link/path/Schedule.h"
 
 namespace sattcp {
 

@@ -2,7 +2,7 @@
 
 #include <omnetpp.h>
 
-#include "link/SatellitePath.h"
+#include "link/path/SatellitePath.h"
 
 namespace sattcp {
 

@@ -2,7 +2,7 @@
 
 #include "inet/Emitter.h"
 #include "inet/Parameters.h"
-#include "link/SatellitePath.h"
+#include "link/path/SatellitePath.h"
 
 namespace sattcp {
 

@@ -20,7 +20,7 @@ namespace sattcp {
 using namespace omnetpp;
 
 /// See Meter.ned. It runs a RunMeter on the network's signals.
-class Meter : public cSimpleModule, private Bench {
+class Meter : public cSimpleModule, private MeterHost {
   public:
     ~Meter() override
     {
@@ -38,7 +38,7 @@ class Meter : public cSimpleModule, private Bench {
             RunMeter::refuseConflict(parameters);
         if (stage != Transponder::READY_STAGE)
             return;
-        model.emplace(parameters, static_cast<Bench&>(*this), layout());
+        model.emplace(parameters, static_cast<MeterHost&>(*this), layout());
         if (std::getenv("SATTCP_PROGRESS") != nullptr)
             reportProgress();
     }

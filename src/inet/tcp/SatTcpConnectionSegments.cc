@@ -142,7 +142,7 @@ void SatTcpConnection::transmit(const Segment& segment, const Purpose& purpose)
     const Look look = LOOKS.at(purpose.kind);
     std::string numbered;
     if (look.color != COLOR_CONTROL && (getEnvir()->isGUI() || getEnvir()->isLoggingEnabled())) {
-        const auto smss = static_cast<Bytes>(transfer->sender().state().smss);
+        const auto smss = static_cast<Bytes>(transfer->sender().flow().smss);
         numbered = look.name + (" " + std::to_string(purpose.numberedBy / smss + 1));
     }
     const char *name = numbered.empty() ? look.name : numbered.c_str();

@@ -103,7 +103,7 @@ void SatTcpConnection::updateStateVariables()
     state->snd_una =
         wrap(sender.acknowledgedData() + (state->fin_ack_rcvd ? 1 : 0), state->iss + 1);
     state->snd_nxt = state->snd_max = transfer->nextSequence();
-    state->snd_wnd = static_cast<std::uint32_t>(sender.state().advertisedWindow);
+    state->snd_wnd = static_cast<std::uint32_t>(sender.flow().advertisedWindow);
     state->rcv_nxt = transfer->nextExpected();
     state->rcv_wnd = transfer->receiveWindow();
 }

@@ -1,0 +1,107 @@
+#pragma once
+
+#include "host/Probe.h"
+#include "link/path/Disorder.h"
+#include "link/path/FaultScript.h"
+#include "link/path/FrameErrors.h"
+#include "link/path/Schedule.h"
+#include "link/radio/AdaptiveCoding.h"
+#include "link/radio/Fec.h"
+#include "link/radio/Framing.h"
+#include "wire/Ring.h"
+
+namespace sattcp {
+
+/// All that one direction of the satellite link does to a frame. See Transponder.ned.
+class SatellitePath {
+  public:
+    /// The channel from the ground, and the delay of the one back to it.
+    struct Hops {
+        double rate = 0;
+        Time up;
+        Time down;
+    };
+    struct Timing {
+        Time duration;
+        Time delay; ///< to the satellite
+    };
+
+    /// `parameters` must outlive it.
+    SatellitePath(const Parameters& parameters, Direction direction, Probe& probe);
+
+    /// `changes` may be null. Returns whether the path decides how long a frame takes: if so,
+    /// join() must follow, and timeFrame() is asked about every frame.
+    bool follow(Schedule *changes);
+
+    /// Returns the delay that is left for the hop from the satellite.
+    Time join(const Hops& channels);
+
+    /// Once for each frame, as it starts to be sent.
+    Timing timeFrame(std::int64_t frameBits, Time start);
+
+    /// Once for each frame, as it reaches the satellite. `segment` is null if it carries none, and
+    /// may be null unless readsSegments().
+    FaultScript::Verdict judge(std::int64_t frameBits, const Segment *segment, Time sentAt,
+                               Time now);
+    bool readsSegments() const { return script.readsSegments(); }
+
+    /// In its rate or its delay.
+    bool varies() const { return schedule != nullptr || isDisturbed || jitter; }
+
+    // The rest is for a path that varies.
+
+    /// In bits, before any FEC.
+    double capacity(Time start, Time end);
+
+    /// A moment such that the frames sent before it have arrived by `now`, and no others have.
+    Time arrivedUntil(Time now);
+    /// Of the intact frames among those that reordering still holds back.
+    double lateBits(Time now);
+    bool followsArrivals = false; ///< which those two need from the start
+
+  private:
+    struct Flight {
+        Time start;
+        Time end;
+        Time arrival;
+    };
+
+    struct LateFrame {
+        Time due;
+        Time arrival;
+        std::int64_t bits;
+    };
+
+    Time extraDelay(Time time) { return schedule != nullptr ? schedule->extraDelay(time) : Time(); }
+    Time passRadio(Time start, Time end);
+    void disturb(FaultScript::Verdict& verdict, std::int64_t frameBits, Time now);
+    bool hasRandomError(double bits, Time sentAt);
+    void forgetArrived(Time now);
+
+    const Parameters& parameters;
+    Direction direction;
+    Probe& probe;
+    FrameErrors errors;
+    FaultScript script;
+    bool isDisturbed = false; ///< by one of the next three
+    std::optional<Framing> framing;
+    std::optional<AdaptiveCoding> coding;
+    std::optional<Reordering> reordering;
+    std::optional<Jitter> jitter;
+    std::optional<Fec> fec;
+    Schedule *weather = nullptr;
+    Schedule *schedule = nullptr; ///< null on a steady link
+    Hops hops;
+    Time roundTrip; ///< between the ground stations
+    Time lastArrival;
+    Ring<Flight> inFlight;
+    Ring<LateFrame> late;
+    Ring<char> radioLosses; ///< whether each packet on its way to the satellite is lost
+    Time lastArrivedEnd;
+
+    // The last power, since most frames have one size.
+    double knownExponent = 0;
+    double knownPower = 1;
+};
+
+} // namespace sattcp

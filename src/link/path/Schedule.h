@@ -1,0 +1,58 @@
+#pragma once
+
+#include "host/Parameters.h"
+#include "link/path/Timeline.h"
+#include "link/radio/Rain.h"
+
+namespace sattcp {
+
+/// How a link changes over time. See LinkSchedule.ned. It needs no event: the link asks it about a
+/// time, past or future.
+class Schedule {
+  public:
+    /// `parameters` must outlive it.
+    explicit Schedule(const Parameters& parameters);
+
+    bool isSteady() const { return layers.empty(); }
+    bool variesRtt() const { return changesRtt; }
+    bool hasRain() const { return rain || tracesRain; }
+    /// In dB. A trace's rain takes the place of the climate's.
+    double attenuation(Time time)
+    {
+        const std::optional<double> traced = tracesRain ? at(time).rain : std::nullopt;
+        return traced ? *traced : rain ? rain->at(time) : 0;
+    }
+
+    // The rest is for a link that is not steady. `usualRate` stands in where a step has no rate.
+
+    /// Valid until the next question.
+    const LinkStep& at(Time time) { return spanAt(time).step; }
+
+    /// How much longer than usual one way takes.
+    Time extraDelay(Time time)
+    {
+        return Time::fromSeconds((at(time).rtt.value_or(usualRtt) - usualRtt) / 2);
+    }
+
+    /// The rate may change, or be zero for a while, in the middle of a frame.
+    Time timeToSend(Direction direction, double usualRate, Time start, double bits);
+
+    /// In bits.
+    double capacity(Direction direction, double usualRate, Time start, Time end);
+
+  private:
+    void addChanges();
+    void addTrace(const std::string& name);
+    void addOutages();
+    Timeline::Span spanAt(Time time);
+
+    const Parameters& parameters;
+    double usualRtt;
+    bool changesRtt = false;
+    bool tracesRain = false;
+    std::vector<Timeline> layers; ///< each overrides what it names in those before it
+    LinkStep merged;
+    std::optional<Rain> rain;
+};
+
+} // namespace sattcp
