@@ -21,7 +21,7 @@ TUTORIAL = project.ROOT / "analysis" / "notebooks" / "tutorial.ipynb"
 NOTEBOOKS = sorted(set(TUTORIAL.parent.glob("*.ipynb")) - {TUTORIAL})
 # The test of the report draws them all.
 FIRST_FIGURES_ONLY = """
-from sattcp import plots
+from sattcp.figures import plots
 plots.draw_all = lambda *arguments, draw_all=plots.draw_all: [next(draw_all(*arguments))]
 """
 
