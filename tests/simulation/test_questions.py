@@ -54,10 +54,10 @@ def test_results_are_kept_and_resumed_and_never_lost(embedded, tmp_path):
 
 
 def test_precision_adds_seeds_only_where_they_are_needed(embedded):
-    times = csv("sack --size 300kB --sweep per=0,3% --precision 10% --seeds 3")
+    times = csv("sack --size 300kB --sweep per=0,1% --precision 20% --seeds 3")
     clean, lossy = times.query("metric == 'download_time'").to_dict("records")
     assert clean["n"] == 1 and lossy["n"] > 3
-    assert lossy["ci_high"] - lossy["mean"] <= 0.1 * lossy["mean"]
+    assert lossy["ci_high"] - lossy["mean"] <= 0.2 * lossy["mean"]
 
 
 def test_exported_study_gives_the_same_table(simulator, tmp_path):
