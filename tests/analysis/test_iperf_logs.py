@@ -172,3 +172,15 @@ CSV = sample("iperf2-udp-server.csv")
 def test_refusal_names_the_cause(read, text, cause):
     with pytest.raises(SattcpError, match=cause):
         read(text, ":link=up")
+
+
+@pytest.mark.parametrize("change", [str, dated])
+def test_only_the_sums_of_iperf3(read, change):
+    row = "[SUM]{}   {}.00-{}.00   sec  2.00 MBytes  {} Mbits/sec  {}\n".format
+    text = row("", 0, 1, 16.8, "") + row("", 1, 2, 14.7, "") + row("", 0, 2, 15.7, "receiver")
+    with pytest.raises(SattcpError, match="which way the data went"):
+        read(change(text))
+    assert_rates(read(change(text), ":link=down"), {"down": [16.8, 14.7]})
+    ways = (("[TX-C]", 3), ("[RX-C]", 20))
+    both = "".join(row(role, at, at + 1, rate + at, "") for at in (0, 1) for role, rate in ways)
+    assert_rates(read(change(both)), {"down": [20, 21], "up": [3, 4]})

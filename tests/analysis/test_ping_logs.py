@@ -163,3 +163,81 @@ def test_reply_beyond_the_longest_rtt_is_a_loss():
 def test_refusal_names_the_cause(read, lines, cause):
     with pytest.raises(SattcpError, match=cause):
         read(*lines)
+
+
+def dates(form, seconds):
+    start = datetime.datetime(2025, 12, 31, 23, 59, 0)
+    return [(start + datetime.timedelta(seconds=each)).strftime(form) for each in seconds]
+
+
+FORMS = [
+    *("%Y%m%dT%H%M%S ", "%Y%m%d_%H%M%S ", "%F_%H-%M-%S ", "%H.%M.%S ", "%Y%m%d%H%M%S "),
+    *("%Y%m%d-%H%M%S: ", "%y%m%d_%H%M%S ", "%Y%m%d%H%M%S.%f ", "%Y%m%d%H%M%S123 ", "%s,"),
+    *("%d.%m.%y %H.%M.%S ", "[%Hh%Mm%Ss] ", "%F-%H-%M-%S ", "%Y%m%dT%H%M%S-0500 ", "%F:%T "),
+]
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("is_loop", [False, True])
+def test_dates_without_colons(read, form, is_loop):
+    every = enumerate(dates(form, range(0, 150, 5)), 1)
+    found = read(*(reply(1 if is_loop else at, date) for at, date in every))
+    assert list(found.times) == pytest.approx(range(0, 150, 5), abs=1e-4)
+
+
+@pytest.mark.parametrize("form", ["%H%M%S ", "%H:%M ", "%y%m%d%H%M%S "])
+def test_prefix_that_is_not_understood_is_named(read, form):
+    every = dates(form, range(0, 150, 5))
+    lines = [reply(at, date) for at, date in enumerate(every, 1)]
+    with pytest.raises(SattcpError, match=f"line 1: '{every[0].strip()}'.*not understood"):
+        read(*lines)
+    assert read(*lines, details=":interval=5s").times[-1] == 145
+    assert "not read as a time" in read(*lines, TOTALS.format(30, 30, 145000)).note()
+    assert "'roof:'" in read(reply(1, "roof: "), reply(2, "roof: ")).note()
+
+
+@pytest.mark.parametrize(
+    ("answered", "unanswered"),
+    [
+        ("{date} {reply}", "{date}"),
+        ("{date} {reply}", "{date} From 192.0.2.9 icmp_seq=1 Destination Host Unreachable"),
+        ("{date}\n{reply}", "{date}"),
+        ("{date} {header} {reply} --- h --- {one}", "{date} {header} --- h --- {none}"),
+        ("{date}\n{header}\n{reply}\n\n{one}", "{date}\n{header}\n\n{none}"),
+        ("{date} {header}\n{date} {reply}\n{date} {one}", "{date} ping: connect: No route"),
+        ("{header}\n[{date}.000000] {reply}\n{one}", "{header}\n{none}"),
+    ],
+)
+def test_loop_of_single_probes(read, answered, unanswered):
+    parts = {"header": HEADER, "reply": reply(1)}
+    parts |= {"one": TOTALS.format(1, 1, 0), "none": TOTALS.format(1, 0, 0)}
+    turns = [answered] * 2 + [unanswered] * 3 + [answered] * 2
+    found = read(*(turn.format(date=1700000000 + 2 * at, **parts) for at, turn in enumerate(turns)))
+    assert (list(found.times), lost(found)) == ([0, 2, 4, 6, 8, 10, 12], [2, 3, 4])
+
+
+@pytest.mark.parametrize("form", ["%s ", "%Y%m%d_%H%M%S ", "%a %b %d %T UTC %Y ", "%d.%m.%Y %T "])
+def test_silence_in_a_loop_of_replies_needs_a_choice(read, form):
+    seconds = [100, 101, 102, 200_000, 200_001]
+    lines = [reply(1, date) for date in dates(form, seconds)]
+    with pytest.raises(SattcpError, match="only replies, with 1 gap, of 199,898 s after 2 s"):
+        read(*lines)
+    found = read(*lines, details=":gaps=outage")
+    assert (list(found.times), lost(found)) == ([0, 1, 2, 3, 199_900, 199_901], [3])
+
+
+@pytest.mark.parametrize("form", ["[%s.600000] ", "%T ", "%F %T.25 "])
+def test_suspended_ping(read, form):
+    seconds = [*range(15), *range(615, 630)]
+    lines = [reply(at, date) for at, date in enumerate(dates(form, seconds), 1)]
+    found = read(HEADER, *lines, TOTALS.format(30, 30, 629000))
+    assert list(found.times) == pytest.approx(seconds)
+    assert "1000 ms apart" in found.note() and "1 gap, of 601 s after 14 s" in found.note()
+    assert list(read(*lines, details=":gaps=close").times) == pytest.approx(range(30))
+
+
+def test_wait_for_a_lost_probe_is_no_gap_in_a_loop(read):
+    seconds = [0, 1, 2, 3, 14, 15, 16]
+    lines = [f"{1700000000 + at} {'' if at == 3 else reply(1)}" for at in seconds]
+    found = read(*lines, details=":outage=1")
+    assert (list(found.times), lost(found)) == (seconds, [3]) and "1 gap" not in found.note()

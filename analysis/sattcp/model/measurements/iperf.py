@@ -138,8 +138,10 @@ def measurement(source: Source, name: str, protocol: str, reports: list[Report])
         if protocol == "UDP"
         else "A TCP test shows only a floor of the capacity: its start and its losses are in it."
     )
+    is_sum = all("SUM" in str(report.stream) for report in reports)
+    what = f"the sum of {protocol} streams" if is_sum else counted(streams, f"{protocol} stream")
     return Measurement(
-        f"{name}, {counted(streams, f'{protocol} stream')}, {counted(len(middles), 'interval')}",
+        f"{name}, {what}, {counted(len(middles), 'interval')}",
         edges[:-1],
         {
             RATE_COLUMNS[link]: rates[np.searchsorted(own, middles) - 1]

@@ -31,18 +31,23 @@ def reports(source: Source, text: str, first_line: int = 1) -> Iterator[iperf.Re
     is_client = starts == ["Connecting to host"]
     usual_side = _is_senders(text, is_client)
     begun = set()
-    for line in iperf_lines.of(source, text, "iperf3", first_line):
-        is_total = line.stream in begun and line.start == 0
-        if is_total or line.is_sum or re.search("sender|receiver|omitted", line.rest):
+    lines = [
+        line
+        for line in iperf_lines.of(source, text, "iperf3", first_line)
+        if not re.search("sender|receiver|omitted", line.rest)
+    ]
+    for line in [line for line in lines if not line.is_sum] or lines:  # after grep SUM
+        if (line.stream, line.role) in begun and line.start == 0:  # a total
             continue
         if line.end > 0:
-            begun.add(line.stream)
+            begun.add((line.stream, line.role))
         side = line.role == "T" if line.role else usual_side
         if side is None and (
             _OF_A_UDP_SENDER.match(line.rest) or _OF_A_TCP_SENDER.match(line.rest)
         ):
             side = True
-        is_told = starts and side is not None
+        is_told = line.role or (starts and side is not None)
+        is_client = line.end_of_test == "C" if line.role else is_client
         link = iperf.link_of(is_client=is_client, is_senders=bool(side)) if is_told else None
         yield line.report(link, is_senders=bool(side))
 

@@ -10,7 +10,7 @@ from sattcp.model.measurements.source import Source
 _DECIMAL = r"\d+(?:[.,]\d+)?"
 _STREAM = r"\[ *(?P<stream>\*? *\d+|SUM(?:-\d+)?)\]"
 REPORT = re.compile(
-    rf"{_STREAM}(?:\[(?P<role>[TR])X-[CS]\])?\s+(?P<start>{_DECIMAL})\s*-\s*(?P<end>{_DECIMAL})\s+"
+    rf"{_STREAM}(?:\[(?P<role>[TR])X-(?P<end_of_test>[CS])\])?\s+(?P<start>{_DECIMAL})\s*-\s*(?P<end>{_DECIMAL})\s+"
     rf"sec\s+(?P<size>{_DECIMAL})\s+(?P<size_prefix>[KMGT]?)Bytes\s+"
     rf"(?P<rate>{_DECIMAL})\s+(?P<prefix>[KMGT]?)(?P<unit>bits|Bytes)/sec(?P<rest>.*)"
 )
@@ -23,6 +23,7 @@ class Line(NamedTuple):
     at: int  # its number in the file
     stream: str
     role: str | None  # T or R, with iperf3's --bidir
+    end_of_test: str | None  # C or S, with the same
     start: float
     end: float
     rate: float  # in bit/s
@@ -35,7 +36,7 @@ class Line(NamedTuple):
 
     def report(self, link: str | None, *, is_senders: bool) -> iperf.Report:
         figures = (self.start, self.end, self.rate, self.bits)
-        return iperf.Report(self.stream, *figures, link, is_senders)
+        return iperf.Report(self.stream + (self.role or ""), *figures, link, is_senders)
 
 
 def _in_bits(number: str, prefix: str, unit: str) -> float:
@@ -57,7 +58,9 @@ def _line(found: re.Match[str], at: int) -> Line:
     if is_coarse and _digits(found["size"]) > _digits(found["rate"]) and end > start:
         rate = bits / (end - start)
     stream = found["stream"].replace(" ", "")
-    return Line(at, stream, found["role"], start, end, rate, bits, found["rest"])
+    return Line(
+        at, stream, found["role"], found["end_of_test"], start, end, rate, bits, found["rest"]
+    )
 
 
 def of(source: Source, text: str, program: str, first_line: int = 1) -> Iterator[Line]:

@@ -7,33 +7,27 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from sattcp.model.measurements.ping_dates import Clock, decimal
 from sattcp.model.measurements.source import Source
 
 _MILLISECONDS = r" ?(?:ms|mts|мс|毫秒|ミリ秒|მწმ)"
 _NUMBER_NAMES = r"icmp?_(?:seq|req|sql)|pořadí"
 _END_OF_ADDRESS = r"(?:\d\.\d+|:[\da-f]*)(?:%\S+)?\)"
-_HEADER = re.compile(rf"\b(?:PING6?|ПІНГ)[ (].{{0,300}}(?:{_END_OF_ADDRESS}|data bytes|-->)")
+HEADER = re.compile(rf"\b(?:PING6?|ПІНГ)[ (].{{0,300}}(?:{_END_OF_ADDRESS}|data bytes|-->)")
 _COUNTS_FROM_0 = re.compile(r"\): \d+ data bytes|-->")
-_NUMBER = re.compile(rf"(?:{_NUMBER_NAMES}|\bseq) ?[= ](\d{{1,10}})")
+NUMBER = re.compile(rf"(?:{_NUMBER_NAMES}|\bseq) ?[= ](\d{{1,10}})")
 _ONLY_IN_PING = re.compile(rf"(?:{_NUMBER_NAMES}) ?[= ]\d|\d bytes from .{{0,300}}seq=\d")
 _RTT = re.compile(rf"[=<] ?(\d+(?:[.,]\d+)?){_MILLISECONDS}")
 _ERROR = re.compile(r"\d\.\d+\.\d+\.\d|::|From ")
 _WORDS = r"[^\d,\uff0c]*"
 _COUNT = r"(?<!\d)(\d{1,12})"
 _AND = rf"{_WORDS}[,\uff0c]\s+{_WORDS}"
-_TOTALS = re.compile(
+TOTALS = re.compile(
     rf"{_COUNT}{_AND}{_COUNT}{_AND}(?:(?<=\+)\d+{_AND})*(?:[\d.,]+ ?%|(?<=%)\d|\d+{_MILLISECONDS})"
 )
 _DURATION = re.compile(rf"[,\uff0c]\s+{_WORDS}{_COUNT}{_MILLISECONDS}")
-_OWN_TIME = re.compile(r"\[(\d{9,10}[.,]\d+)\]")
-_EPOCH = re.compile(r"(?<![\w.,:-])([12]\d{9})[.,]?(\d{0,9})(?![\w.-])")
-# What stands around it must not make it a part of an IPv6 address.
-_TIME_OF_DAY = re.compile(
-    r"(?<![\da-f:])(\d\d?)[:時时시] ?(\d\d)[:分분] ?(\d\d(?:[.,]\d+)?)(?![\da-f]|:[\da-f:])"
-)
-_ELAPSED = re.compile(r"\[? *(\d+[.,]\d{3,9})\]?:?\s")
-_HALF_A_DAY = 43_200
-_LONGEST_STEP_BACK = 7_200  # a longer one is midnight, or noon on a clock of twelve hours
+_SIZE = re.compile(r"(?:(?<!\d)\d{2,5}|64) [^\W\d]")  # a reply starts with it
+_MARKS = re.compile(r"[(\uff08][^\d()]*[)\uff09]|\a")  # as (DUP!), and the bell of -a
 _SEQUENCE_SPACE = 2**16
 _REPLIES_FOR_A_PACE = 100
 _MOST_OVERTAKEN = 100
@@ -56,6 +50,7 @@ class Log:
     rtts: dict[int, float] = field(default_factory=dict)  # in ms, of the first reply
     arrivals: dict[int, float] = field(default_factory=dict)  # in s
     has_own_times: bool = False  # those of -D, and not a shell's dates
+    unread: dict[str, int] = field(default_factory=dict)  # texts around replies, and their lines
     named: list[int] = field(default_factory=list)  # by any line
     first_sent: int | None = None  # as the header implies
     totals: Totals | None = None
@@ -63,21 +58,47 @@ class Log:
     errors: int = 0
 
 
+class Reply(NamedTuple):
+    number: re.Match[str]
+    rtt: re.Match[str]
+
+    @property
+    def replier(self) -> str:
+        return "".join(self.number.string[: self.number.start()].split()[-1:])
+
+    @property
+    def is_marked(self) -> bool:
+        return any(bracket in self.rtt.string[self.rtt.end() :][:2] for bracket in "(\uff08")
+
+    @property
+    def around(self) -> str:
+        """What a shell or -D has put before and after it."""
+        line = self.number.string
+        starts = [size.start() for size in _SIZE.finditer(line, 0, self.number.start())]
+        before = line[: starts[-1] if starts else self.number.start()]
+        return f"{before} {_MARKS.sub('', line[self.rtt.end() :])}".strip()
+
+
+def reply(line: str) -> Reply | None:
+    number = NUMBER.search(line)
+    rtt = number and _RTT.search(line, number.end())
+    return Reply(number, rtt) if number and rtt else None
+
+
+def lines(source: Source) -> list[str]:
+    return [line[:_LONGEST_LINE].strip() for line in source.text.rstrip().split("\n")]
+
+
 def recognizes(source: Source) -> object:
-    return _HEADER.search(source.head) or _ONLY_IN_PING.search(source.head)
+    return HEADER.search(source.head) or _ONLY_IN_PING.search(source.head)
 
 
 def read(source: Source) -> Log:
     reader = _Reader(source)
-    lines = source.text.rstrip().split("\n")
-    for number, line in enumerate(lines, 1):
-        reader.take(line[:_LONGEST_LINE].strip(), number, may_be_cut=number == len(lines))
+    every = lines(source)
+    for number, line in enumerate(every, 1):
+        reader.take(line, number, may_be_cut=number == len(every))
     return reader.finished()
-
-
-def _decimal(text: str) -> float:
-    """ping never groups thousands, so a comma is a locale's decimal mark."""
-    return float(text.replace(",", "."))
 
 
 class _Reader:
@@ -86,14 +107,13 @@ class _Reader:
         self.log = Log()
         self.repliers: dict[int, str] = {}
         self.without_rtt: tuple[str, int] | None = None
-        self.clock: float | None = None
+        self.clock = Clock()
 
     def take(self, line: str, at: int, *, may_be_cut: bool) -> None:
-        log, number = self.log, _NUMBER.search(line)
-        rtt = number and _RTT.search(line, number.end())
-        if number and rtt:
-            self._reply(line, at, number, rtt)
-        elif _HEADER.search(line):
+        log, number = self.log, NUMBER.search(line)
+        if found := reply(line):
+            self._reply(line, at, found)
+        elif HEADER.search(line):
             if log.first_sent is not None or log.named:
                 raise self.source.error(_SECOND_RUN, at)
             log.first_sent = 0 if _COUNTS_FROM_0.search(line) else 1
@@ -102,10 +122,11 @@ class _Reader:
         elif number:
             log.errors += bool(_ERROR.search(line[: number.start()]))
             if not may_be_cut or self.source.text.endswith("\n"):
-                log.named.append(self._unwrapped(int(number[1]), self._time(line)))
+                now = self.clock.time(line, is_whole_line=True)
+                log.named.append(self._unwrapped(int(number[1]), now))
         elif "bytes from" in line:
             log.errors += 1
-        elif totals := _TOTALS.search(line):
+        elif totals := TOTALS.search(line):
             if log.totals:
                 raise self.source.error("a second run of ping ends here; keep one in a file", at)
             duration = _DURATION.search(line, totals.end(2))
@@ -117,14 +138,16 @@ class _Reader:
             line, at = self.without_rtt
             why = "" if self.log.rtts else ". ping times no probe of under 16 bytes: raise its -s"
             raise self.source.error(f"{line[:100]!r} is no reply with an RTT{why}", at)
+        self.log.has_own_times = self.clock.is_pings_own
         return self.log
 
-    def _reply(self, line: str, at: int, found: re.Match[str], rtt: re.Match[str]) -> None:
-        log, now = self.log, self._time(line)
-        number = self._unwrapped(int(found[1]), now)
-        replier = "".join(line[: found.start()].split()[-1:])
-        is_marked = any(bracket in line[rtt.end() : rtt.end() + 2] for bracket in "(\uff08")
-        if self._starts_again(number, replier) and not is_marked:
+    def _reply(self, line: str, at: int, found: Reply) -> None:
+        log, around, replier = self.log, found.around, found.replier
+        now = self.clock.time(around)
+        if now is None and len(log.unread) < 2 and re.search(r"\w", around):
+            log.unread.setdefault(around, at)
+        number = self._unwrapped(int(found.number[1]), now)
+        if self._starts_again(number, replier) and not found.is_marked:
             raise self.source.error(_SECOND_RUN, at)
         log.named.append(number)
         if "CHECKSUM" in line:
@@ -132,7 +155,7 @@ class _Reader:
         elif number in log.rtts:
             log.duplicates += 1
         else:
-            log.rtts[number], self.repliers[number] = _decimal(rtt[1]), replier
+            log.rtts[number], self.repliers[number] = decimal(found.rtt[1]), replier
             if now is not None:
                 log.arrivals[number] = now
 
@@ -142,23 +165,6 @@ class _Reader:
         is_first = self.log.first_sent is None and number % _SEQUENCE_SPACE <= 1
         is_leap = bool(named) and abs(number - named[-1]) > _MOST_OVERTAKEN
         return (is_first and is_leap) or self.repliers.get(number) == replier
-
-    def _time(self, line: str) -> float | None:
-        if own := _OWN_TIME.search(line):
-            self.log.has_own_times = True
-            return _decimal(own[1])
-        if self.log.has_own_times:
-            return None
-        if of_day := _TIME_OF_DAY.search(line):
-            now = 3600 * int(of_day[1]) + 60 * int(of_day[2]) + _decimal(of_day[3])
-            if self.clock is not None:
-                now -= (now - self.clock + _LONGEST_STEP_BACK) // _HALF_A_DAY * _HALF_A_DAY
-            self.clock = now
-            return now
-        if epoch := _EPOCH.search(line):
-            return float(f"{epoch[1]}.{epoch[2]}")
-        elapsed = _ELAPSED.match(line)
-        return _decimal(elapsed[1]) if elapsed else None
 
     def _unwrapped(self, number: int, now: float | None) -> int:
         if not self.log.named:

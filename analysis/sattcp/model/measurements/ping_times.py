@@ -2,20 +2,60 @@
 
 import numpy as np
 
+from sattcp.model.measurements.ping_dates import ZONE_STEP
 from sattcp.model.measurements.ping_log import Log
 from sattcp.model.measurements.source import SPAN, Numbers, Source
 
 USUAL_INTERVAL = 1.0
 _SHORTEST_INTERVAL = 0.001
 _LONGEST_STEP_BACK = 1.0
+_SLOWER_THAN_A_BURST = 0.1  # of the lines that a pipe has held back
 _WAY_OUT = "give ping's -i, as in :interval=1s"
+
+
+def least_gap(usual: float) -> float:
+    return max(2, 10 * usual)
 
 
 def of(source: Source, log: Log, numbers: Numbers) -> tuple[Numbers, str]:
     """From the first of `numbers`; and what they rest on, if that is in doubt."""
-    counts = numbers - numbers[0]
     if interval := source.detail("interval", SPAN):
-        return counts * interval, ""
+        return (numbers - numbers[0]) * interval, ""
+    unread = list(log.unread.items()) if len(log.arrivals) < 2 else []
+    if len(unread) > 1 and not _interval_of_totals(log):
+        text, at = unread[0]
+        raise source.error(
+            f"{text[:60]!r}, beside the reply, is not understood as a time. Date the lines with "
+            f"ping -D or `date +%s.%N`, or {_WAY_OUT}",
+            at,
+        )
+    times, remark = _measured(source, log, numbers)
+    if unread:
+        remark = f"{unread[0][0][:60]!r}, beside a reply, is not read as a time. {remark}".strip()
+    return times, remark
+
+
+def _interval_of_totals(log: Log) -> float | None:
+    if log.totals and log.totals.seconds and log.totals.sent > 1:
+        return log.totals.seconds / (log.totals.sent - 1)
+    return None
+
+
+def _pauses(answered: Numbers, arrivals: Numbers, sent: Numbers) -> Numbers:
+    """For how long ping has been suspended, up to each reply."""
+    if len(answered) < 2:
+        return np.zeros(len(answered))
+    usual = float(np.median(np.diff(arrivals) / np.diff(answered)))
+    excess = np.diff(sent) - usual * np.diff(answered)
+    is_summer_time = abs(excess - 2 * ZONE_STEP) <= 2
+    is_pause = (excess > least_gap(usual)) & ~is_summer_time & (usual >= _SLOWER_THAN_A_BURST)
+    # In a long outage, a slight error in `usual` adds up.
+    is_pause &= excess > usual * np.diff(answered)
+    return np.concatenate([[0], np.cumsum(np.where(is_pause, excess.round(), 0))])
+
+
+def _measured(source: Source, log: Log, numbers: Numbers) -> tuple[Numbers, str]:
+    counts = numbers - numbers[0]
     answered = np.array(sorted(log.arrivals))
     arrivals = np.array([log.arrivals[each] for each in answered.tolist()])
     rtts = np.array([log.rtts[each] for each in answered.tolist()]) / 1e3
@@ -24,15 +64,17 @@ def of(source: Source, log: Log, numbers: Numbers) -> tuple[Numbers, str]:
     is_rising = is_dated and np.diff(list(log.arrivals.values())).min() >= 0
     if (is_dated and log.has_own_times) or (is_rising and _are_exact(answered, arrivals, sent)):
         return _interpolated(source, answered, sent, numbers), ""
-    if log.totals and log.totals.seconds and log.totals.sent > 1:
-        return counts * log.totals.seconds / (log.totals.sent - 1), ""
-    if is_rising and (interval := _fitted_interval(answered, sent, arrivals)):
+    paused = _pauses(answered, arrivals, sent)
+    if not paused.any() and (interval := _interval_of_totals(log)):
+        return counts * interval, ""
+    if is_rising and (interval := _fitted_interval(answered, sent - paused, arrivals - paused)):
         remark = "The interval is fitted to its dates; if you know ping's -i, add :interval=."
-        return counts * interval, remark
+        latest = np.maximum(np.searchsorted(answered, numbers, "right") - 1, 0)
+        return counts * interval + paused[latest], remark
     if is_dated:
         raise source.error(
-            "its dates do not keep pace with its probes, as when a pipe holds lines back or the "
-            f"clock is set. To do without them, {_WAY_OUT}"
+            "its dates do not keep pace with its probes, as when a pipe holds lines back, the "
+            f"clock is set or ping is suspended. To do without them, {_WAY_OUT}"
         )
     remark = "It has no times, so ping's default of 1 s is taken; after -i, add :interval=."
     return counts * USUAL_INTERVAL, remark
