@@ -21,6 +21,7 @@ struct Needs {
     bool classicHyStart = false; ///< unless an option names another way to end slow start
     bool ownHeader = false;      ///< calls of writeHeader()
     Repair repair = Repair::AsUsual;
+    bool growsInRecovery = false; ///< no PRR, which sends by deliveries and not by cwnd
 };
 
 /// A congestion control law. This class is RFC 5681; a variant overrides what its paper changes.

@@ -1,9 +1,16 @@
 #include "cc/Peach.h"
 
 #include <algorithm>
-#include <utility>
+#include <cmath>
 
 namespace sattcp {
+
+Needs Peach::needs() const
+{
+    Needs needs;
+    needs.growsInRecovery = settings.likeLinux;
+    return needs;
+}
 
 // One data segment, and dummies for the rest of the receive window, spread over one round trip.
 void Peach::startSuddenly(Flow& flow)
@@ -17,23 +24,41 @@ void Peach::startSuddenly(Flow& flow)
     probeReceiveWindow(flow);
 }
 
-void Peach::probeReceiveWindow(const Flow& flow)
+long Peach::unprobed(const Flow& flow) const
 {
     const auto window =
         static_cast<long>(std::min(flow.advertisedWindow / flow.smss, settings.maxStartWindow));
-    if (window <= probed)
-        return;
-    owed += window - std::exchange(probed, window);
-    gap = flow.smoothedRtt / static_cast<double>(window);
+    return std::max(window - probed, 0L);
 }
 
-void Peach::observe(Flow& flow, const Ack& /*ack*/)
+void Peach::probeReceiveWindow(const Flow& flow)
 {
-    if (!flow.lossSeen) // Linux's receive window starts small, and opens as data arrives
-        probeReceiveWindow(flow);
-    if (flow.phase != Phase::FastRecovery)
+    const long gained = unprobed(flow);
+    if (gained == 0)
         return;
-    const long granted = std::min(allowedInRecovery, 2L);
+    owed += gained;
+    probed += gained;
+    gap = flow.smoothedRtt / static_cast<double>(probed);
+}
+
+void Peach::observe(Flow& flow, const Ack& ack)
+{
+    // Two for each ACK presumes an ACK for each segment, and one of Linux's may stand for dozens.
+    const long clocked =
+        settings.likeLinux ? 2 * std::lround(std::ceil(ack.deliveredBytes / flow.smss)) : 2;
+    if (!flow.lossSeen) { // Linux's receive window starts small, and opens as data arrives
+        probeReceiveWindow(flow);
+    }
+    else if (settings.likeLinux) {
+        // Rapid Recovery only regains a window, so an early error must not end the search for one.
+        const long gained = std::min(unprobed(flow), clocked);
+        owed += gained;
+        probed += gained;
+    }
+    // On Linux the ACK that ends a recovery may bring much of its clock.
+    if (flow.phase != Phase::FastRecovery && !settings.likeLinux)
+        return;
+    const long granted = std::min(allowedInRecovery, clocked);
     allowedInRecovery -= granted;
     owed += granted;
 }
@@ -53,6 +78,8 @@ void Peach::onLoss(Flow& flow)
     CongestionControl::onLoss(flow);
     answersToIgnore = static_cast<long>(flow.cwndInSegments());
     allowedInRecovery = 2 * answersToIgnore;
+    if (settings.likeLinux && gap > 0)
+        probed = std::max(probed - owed, 1L); // Sudden Start has yet to send these
     owed = 0;
     gap = 0;
 }

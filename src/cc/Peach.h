@@ -6,6 +6,7 @@ namespace sattcp {
 
 struct PeachSettings {
     double maxStartWindow = 1000; ///< in segments; stands in for a larger receive window
+    bool likeLinux = false; ///< the receiver opens its window gradually, and compresses its SACKs
 };
 
 /// TCP Peach, as the survey describes it: Sudden Start in place of slow start, and Rapid Recovery.
@@ -14,6 +15,7 @@ class Peach : public CongestionControl {
   public:
     explicit Peach(const PeachSettings& settings = {}) : settings(settings) {}
 
+    Needs needs() const override;
     void onStart(Flow& flow) override { startSuddenly(flow); }
     void observe(Flow& flow, const Ack& ack) override;
     void increase(Flow& flow, const Ack& ack) override;
@@ -33,6 +35,7 @@ class Peach : public CongestionControl {
   private:
     void startSuddenly(Flow& flow);
     void probeReceiveWindow(const Flow& flow);
+    long unprobed(const Flow& flow) const;
 
     PeachSettings settings;
     bool peerCooperates = true; ///< otherwise this is the standard law

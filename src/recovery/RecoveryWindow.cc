@@ -51,7 +51,7 @@ std::unique_ptr<RecoveryWindow> RecoveryWindow::of(const SenderSettings& setting
 {
     if (needs.ownWindow)
         return std::make_unique<OwnWindow>(rules);
-    if (settings.prr && !settings.reports) // it needs the clock of ACKs
+    if (settings.prr && !needs.growsInRecovery && !settings.reports) // it needs the clock of ACKs
         return std::make_unique<Prr>(rules);
     if (settings.sack)
         return std::make_unique<RecoveryWindow>(rules);

@@ -14,7 +14,7 @@ std::unique_ptr<Responder> Responder::of(Extension request, const Room& room)
         return std::make_unique<FeedbackEcho>(Extension::Warning, room);
     case Extension::Polled:
     case Extension::Timed:
-        return std::make_unique<Reporter>(room);
+        return std::make_unique<Reporter>(Room{room.origin, room.hasSack, false});
     default:
         return nullptr;
     }

@@ -70,6 +70,9 @@ bool Transfer::acceptTimestamps(const Segment& segment)
 {
     if (!agreement.timestamps || !segment.hasTimestamps)
         return true;
+    // The answer to a dummy waits behind later ACKs by design, and acknowledges nothing.
+    if (segment.isDummy && settings.sender.likeLinux)
+        return true;
     if (precedes(segment.timestamps.value, agreement.peerTimestamp)) // PAWS, RFC 7323 §5.3
         return settings.sender.likeLinux &&
                (segment.timestamps.value + 1 == agreement.peerTimestamp ||

@@ -173,7 +173,10 @@ void Transfer::emit(Segment& segment, Offset position, const Purpose& purpose, T
     segment.ece = echoesCongestion;
     segment.isLowerEffort = segment.isDummy;
     segment.timeouts = audit.outgoing();
-    if (agreement.timestamps) {
+    // A report echoes a time of its own, and TCP's would take the room of two holes in three.
+    const bool isReport =
+        segment.extension == Extension::Status || segment.extension == Extension::TimedStatus;
+    if (agreement.timestamps && !isReport) {
         segment.hasTimestamps = true;
         segment.timestamps = {static_cast<std::uint32_t>(now.milliseconds()),
                               agreement.peerTimestamp};

@@ -8,6 +8,7 @@ template <typename Law> std::unique_ptr<CongestionControl> makePeach(const Param
 {
     PeachSettings settings;
     settings.maxStartWindow = tcp.within("peachMaxStartWindow", 1, 1e6);
+    settings.likeLinux = tcp.flag("likeLinux");
     return std::make_unique<Law>(settings);
 }
 

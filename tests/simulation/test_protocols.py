@@ -219,6 +219,35 @@ def test_peach_plus_repairs_with_its_probes_what_costs_peach_a_timeout(simulate)
     assert plus["delivered"] == SIZE and plus["goodput"] > peach["goodput"]
 
 
+@pytest.mark.parametrize("hosts", ["linux", "tuned"])
+@pytest.mark.parametrize("name", ["peach", "peach-plus"])
+@pytest.mark.parametrize("lost", [[5], [4000, 8000, 12000]], ids=["early", "late"])
+def test_errors_cost_peach_none_of_its_window_on_linux_hosts(bulk, name, hosts, lost):
+    """Every dummy is answered, so cwnd is Sudden Start's 500 segments, and one for each round."""
+    settings = {
+        "*.hosts": f'"{hosts}"',
+        "*.uplinkRate": "3Mbps",
+        DOWN + "lostSegments": lost,
+        "**.peachMaxStartWindow": 500,
+    }
+    start = bulk(name, 24, mbps=250, more=settings)
+    assert start["corrupted_packets"] == len(lost)
+    assert name == "peach-plus" or start["fast_recoveries"] == len(lost)  # a NIL may repair first
+    run = bulk(name, 36, mbps=250, more=settings | {"*.meter.warmUp": "24s"})
+    window = run["goodput"] * 0.6 / (8 * (MSS - 12))
+    assert 0.95 * 500 < window < 1.05 * (500 + 36 / 0.6)
+
+
+@pytest.mark.parametrize("name", ["stp", "scps-rate", "netblt", "composite"])
+def test_timestamps_take_no_room_in_a_report(bulk, name):
+    """A report has a clock of its own. Without holes, both send as many, of the same size."""
+    window = {"**.tcp.advertisedWindow": 64000} if name == "stp" else {}  # or slow start overflows
+    on, off = (
+        bulk(name, 20, more=window | {"**.tcp.timestampSupport": each}) for each in (True, False)
+    )
+    assert on["uplink_throughput"] == pytest.approx(off["uplink_throughput"], rel=0.05)
+
+
 class TestFastOpen:
     SECOND = {"**.fileSize": "20000B", "**.reconnects": 1}  # noqa: RUF012
     ON = SECOND | {"**.tcp.useFastOpen": True}

@@ -75,6 +75,14 @@ def test_reports_that_overflow_the_uplinks_queue_do_not_stall_the_repair(hosts):
     assert (values(table, "timeouts").max() == 0).all()
 
 
+@pytest.mark.parametrize("hosts", ["linux", "tuned", "rfc"])
+def test_stp_beats_sack_on_a_thin_uplink(hosts):
+    """Slow start leaves about a thousand holes, and the uplink takes 20 frames a second."""
+    thin = sattcp.Scenario(down="20M", up="10k", duration=100, hosts=hosts)
+    goodput = values(run(["stp", "sack"], thin), "goodput").min()
+    assert goodput["stp"] > goodput["sack"]
+
+
 @pytest.mark.parametrize(
     ("sender", "flags", "share"),
     [
