@@ -10,7 +10,7 @@ from pathlib import Path
 
 import sattcp
 from sattcp.campaign.rounds import Campaign, LocalExecutor
-from sattcp.model import studies
+from sattcp.catalog import studies
 from sattcp.outputs import checksum
 from sattcp.results import store
 from sattcp.toolchain import scave

@@ -8,12 +8,12 @@ from typing import Any
 import click
 import numpy as np
 import sattcp
-from sattcp.model.measurements import formats, summary
-from sattcp.model.measurements.source import Numbers
-from sattcp.model.question import Question
-from sattcp.model.scenario import Scenario
+from sattcp.scenario.question import Question
+from sattcp.scenario.scenario import Scenario
 from sattcp.toolchain import build
 from sattcp.toolchain.embedded.simulator import EmbeddedSimulator, read_config
+from sattcp.traces import formats, summary
+from sattcp.traces.source import Numbers
 from tabulate import tabulate
 
 PERCENTILES = (5, 25, 50, 75, 95)

@@ -13,8 +13,9 @@ from pathlib import Path
 import pandas as pd
 from sattcp import project
 from sattcp.analysis import overview, stats, tables
+from sattcp.catalog import studies
 from sattcp.figures import plots, style
-from sattcp.model import metrics, studies
+from sattcp.measures import metrics
 from sattcp.papers import published, scorecard
 from sattcp.results import bundled, study_results, tidy
 

@@ -2,9 +2,9 @@ import os
 
 import pytest
 from sattcp import project
+from sattcp.language import ned
 from sattcp.toolchain import build, installation
 from sattcp.toolchain.embedded.simulator import EmbeddedSimulator
-from sattcp.toolchain.language import ned
 from sattcp.toolchain.opp_run import Simulator
 from sattcp.toolchain.runs import EMBEDDED, OMNETPP
 

@@ -9,10 +9,11 @@ import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from sattcp.catalog import studies, variants
 from sattcp.errors import SattcpError
-from sattcp.model import flags, studies, variants
-from sattcp.model.scenario import Scenario
-from sattcp.model.trace import Trace
+from sattcp.scenario import flags
+from sattcp.scenario.scenario import Scenario
+from sattcp.traces.trace import Trace
 
 # With any of these, a flow may leave its queue empty, or may hardly send at all.
 _THROTTLES = ("window", "policer", "per", "ber", "up_per", "frame_loss", "reorder", "outage")

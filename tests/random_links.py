@@ -5,11 +5,11 @@ import math
 import random
 import warnings
 
+from sattcp.catalog import options, studies, variants
 from sattcp.errors import SattcpError, SattcpWarning
-from sattcp.model import options, studies, variants
-from sattcp.model.flags import FLAGS
-from sattcp.model.scenario import Scenario
-from sattcp.model.trace import Trace
+from sattcp.scenario.flags import FLAGS
+from sattcp.scenario.scenario import Scenario
+from sattcp.traces.trace import Trace
 from support import setup_in
 
 VARIANTS = list(variants.all_variants())

@@ -2,8 +2,8 @@
 
 import random
 
-from sattcp.model import variants
-from sattcp.model.flags import FLAGS
+from sattcp.catalog import variants
+from sattcp.scenario.flags import FLAGS
 
 VARIANTS = list(variants.all_variants())
 

@@ -10,9 +10,9 @@ from pathlib import Path
 import pandas as pd
 import sattcp
 from sattcp import project
-from sattcp.model.question import Question
+from sattcp.language import patterns
 from sattcp.results import items, tidy
-from sattcp.toolchain.language import patterns
+from sattcp.scenario.question import Question
 from sattcp.toolchain.runs import SCALAR_FILE, VECTOR_FILE, Run, Setup
 
 HERE = Path(__file__).parent

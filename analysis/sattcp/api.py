@@ -13,16 +13,18 @@ from sattcp.analysis import stats
 from sattcp.campaign import answers, choice
 from sattcp.campaign.effort import Effort
 from sattcp.campaign.precision import Precision
+from sattcp.catalog import studies
+from sattcp.catalog.own_models import OwnModels
+from sattcp.catalog.testbed import lines
 from sattcp.errors import SattcpError, SattcpWarning, unknown
 from sattcp.figures import defaults
 from sattcp.figures.specs import FigureSpec, Kind
-from sattcp.model import amounts, flags, studies, sweeps, unit_text
-from sattcp.model.amounts import Amount
-from sattcp.model.own_models import OwnModels
-from sattcp.model.question import Question
-from sattcp.model.scenario import Scenario
-from sattcp.model.testbed import lines
+from sattcp.quantities import amounts, unit_text
+from sattcp.quantities.amounts import Amount
 from sattcp.results import audit, bundled, folders, manifest, tidy
+from sattcp.scenario import flags, sweeps
+from sattcp.scenario.question import Question
+from sattcp.scenario.scenario import Scenario
 from sattcp.toolchain import build
 
 if TYPE_CHECKING:

@@ -5,9 +5,9 @@ import sys
 import pandas as pd
 
 from sattcp import project
+from sattcp.catalog import studies
 from sattcp.errors import SattcpError
 from sattcp.figures import selection, study_figures
-from sattcp.model import studies
 from sattcp.results import bundled, folders, study_results
 
 

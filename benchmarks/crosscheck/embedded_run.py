@@ -6,8 +6,8 @@ import time
 
 import psutil  # noqa: F401  # a long run would load it while it is being timed
 from sattcp import project
+from sattcp.language.ini import Config
 from sattcp.toolchain.embedded.simulator import EmbeddedSimulator
-from sattcp.toolchain.language.ini import Config
 
 
 def main(overrides: dict[str, str]) -> None:

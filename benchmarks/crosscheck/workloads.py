@@ -10,7 +10,7 @@ from typing import Any
 
 import peers
 from peers import Load
-from sattcp.model.scenario import Scenario
+from sattcp.scenario.scenario import Scenario
 from sattcp.toolchain import build, installation
 from sattcp.toolchain.opp_run import Simulator
 from sattcp.toolchain.runs import SCALAR_FILE, Setup

@@ -3,7 +3,8 @@
 import pytest
 import sattcp
 from sattcp import project
-from sattcp.model import flags, studies
+from sattcp.catalog import studies
+from sattcp.scenario import flags
 from support import assert_refused, command
 
 

@@ -3,10 +3,11 @@ import dataclasses
 import numpy as np
 import pandas as pd
 import pytest
+from sattcp.catalog import studies
 from sattcp.errors import SattcpError
 from sattcp.figures import drawing, plots, selection, study_figures
 from sattcp.figures.specs import FigureSpec
-from sattcp.model import intervals, studies
+from sattcp.measures import intervals
 from support import tidy_table
 
 TIMES = {"sack": [10, 12, 17], "adalr-sack": [8, 9, 10]}

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 import sattcp
 import scipy.stats
-from sattcp.analysis import contest, findings, overview, tables
+from sattcp.analysis import findings, overview, ranking, tables
 from sattcp.cli import printing
 from sattcp.errors import SattcpError
 from support import tidy_table
@@ -41,8 +41,8 @@ def test_finding_names_the_best_its_lead_and_its_significance():
 
 
 def test_holms_correction_is_that_of_rs_p_adjust():
-    assert contest.holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
-    assert contest.holm([0.6, 0.7]) == [1, 1]
+    assert ranking.holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
+    assert ranking.holm([0.6, 0.7]) == [1, 1]
 
 
 def test_lead_that_holds_against_one_does_not_survive_the_correction_for_many():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from sattcp.errors import SattcpError
-from sattcp.model.measurements import formats
+from sattcp.traces import formats
 
 MEASURED = Path(__file__).with_name("measured")
 KBYTE = 8 * 1024 / 1e6  # in Mbit

@@ -6,9 +6,9 @@ import math
 
 import pytest
 from sattcp.errors import SattcpError
-from sattcp.model import sweeps, trace
-from sattcp.model.measurements import formats, summary
-from sattcp.model.scenario import Scenario
+from sattcp.scenario import sweeps
+from sattcp.scenario.scenario import Scenario
+from sattcp.traces import formats, summary, trace
 from support import assert_refused, command
 
 

@@ -6,7 +6,8 @@ import socket
 import numpy as np
 import pytest
 from sattcp.errors import SattcpError
-from sattcp.model.measurements import formats, sky
+from sattcp.traces import formats
+from sattcp.traces.readers import sky
 from sgp4.io import fix_checksum
 from skyfield.api import EarthSatellite, wgs84
 

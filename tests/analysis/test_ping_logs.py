@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from sattcp.errors import SattcpError
-from sattcp.model.measurements import formats
+from sattcp.traces import formats
 
 MEASURED = Path(__file__).with_name("measured")
 HEADER = "PING 192.0.2.1 (192.0.2.1) 56(84) bytes of data."

@@ -12,8 +12,8 @@ import sattcp
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from sattcp.analysis import tables
+from sattcp.catalog import studies, variants
 from sattcp.figures import defaults, drawing, style
-from sattcp.model import studies, variants
 from sattcp.papers import published
 from sattcp.report import latex
 from support import tidy_table

@@ -11,8 +11,8 @@ import nbformat
 import pandas as pd
 import pytest
 from sattcp import project
+from sattcp.catalog import studies
 from sattcp.errors import SattcpError
-from sattcp.model import studies
 from sattcp.papers import published
 from sattcp.results import bundled
 from support import command, tidy_table

@@ -9,7 +9,7 @@ import sys
 import pytest
 from sattcp.campaign import scheduler, slurm
 from sattcp.campaign.rounds import Campaign
-from sattcp.model import studies
+from sattcp.catalog import studies
 from support import own_study
 
 

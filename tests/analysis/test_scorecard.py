@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 import sattcp
 from sattcp import project
-from sattcp.model import studies
-from sattcp.model.intervals import Estimate
+from sattcp.catalog import studies
+from sattcp.measures.intervals import Estimate
 from sattcp.papers import checks, claims, controls, scorecard, verdicts
 from sattcp.papers.verdicts import Verdict
 from sattcp.results import study_results

@@ -7,7 +7,7 @@ import sattcp
 import scipy.stats
 from sattcp.analysis import stats, summary_rows, tables
 from sattcp.errors import SattcpError
-from sattcp.model import fairness, intervals, tails
+from sattcp.measures import fairness, intervals, percentiles
 from sattcp.results import tidy
 from support import tidy_table
 
@@ -128,9 +128,9 @@ def test_interval_of_a_pooled_percentile_is_scipys_bootstrap_over_whole_runs():
     """Each run has a level of its own, so its samples are far from independent."""
     random = np.random.default_rng(1)
     runs = random.normal(10, 1, (30, 1)) + random.normal(0, 0.5, (30, 40))
-    outlines = [tails.Outline(len(run), " ".join(map(str, run))) for run in runs]
-    ours = tails.bounds(["rtt_p95"], outlines)
-    assert ours == tails.bounds(["rtt_p95"], outlines[::-1])
+    outlines = [percentiles.Outline(len(run), " ".join(map(str, run))) for run in runs]
+    ours = percentiles.bounds(["rtt_p95"], outlines)
+    assert ours == percentiles.bounds(["rtt_p95"], outlines[::-1])
 
     reach = scipy.stats.t.ppf(0.975, 29) * math.sqrt(30 / 29)
     theirs = scipy.stats.bootstrap(

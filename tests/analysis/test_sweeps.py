@@ -5,7 +5,8 @@ import dataclasses
 import numpy as np
 import pytest
 from sattcp import SattcpError, Scenario
-from sattcp.model import sweeps, tails
+from sattcp.measures import percentiles
+from sattcp.scenario import sweeps
 
 
 def test_scenario_takes_the_flags_units_or_base_units():
@@ -55,8 +56,10 @@ def test_sweep_takes_an_array():
 
 def test_pooled_percentile_is_that_of_all_samples():
     runs = np.random.default_rng(1).exponential(size=(7, 13)).round(4)
-    pooled = tails.pooled("page_time", [tails.Outline(13, " ".join(map(str, run))) for run in runs])
+    pooled = percentiles.pooled(
+        "page_time", [percentiles.Outline(13, " ".join(map(str, run))) for run in runs]
+    )
     assert pooled == {
         f"page_time_p{percent}": np.percentile(runs, percent, method="inverted_cdf")
-        for percent in tails.PERCENTS
+        for percent in percentiles.PERCENTS
     }

@@ -9,10 +9,11 @@ import sattcp
 from click.testing import CliRunner
 from sattcp import project
 from sattcp.analysis import tables
+from sattcp.catalog import studies
+from sattcp.catalog.testbed import lines
 from sattcp.cli import commands
-from sattcp.model import studies, sweeps
-from sattcp.model.question import Question
-from sattcp.model.testbed import lines
+from sattcp.scenario import sweeps
+from sattcp.scenario.question import Question
 
 pytestmark = pytest.mark.filterwarnings("ignore::sattcp.SattcpWarning")
 QUESTION = "compare cubic --size 20kB --down 12M --rtt 100ms --jobs 1 --simulator embedded"

@@ -2,8 +2,8 @@
 
 import pytest
 from sattcp.errors import SattcpError
-from sattcp.model import spreadsheet, trace
-from sattcp.model.scenario import Scenario
+from sattcp.scenario.scenario import Scenario
+from sattcp.traces import spreadsheet, trace
 from support import command
 
 PLAIN = "time_s,down_mbps,up_mbps,rtt_ms,loss\n0,50,10,600,0\n1.5,12.25,2.5,1250,0.015\n"

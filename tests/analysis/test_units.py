@@ -1,5 +1,5 @@
 import pytest
-from sattcp.model import units
+from sattcp.quantities import units
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import itertools
 
 import pandas as pd
 import pytest
-from sattcp.model import variants
+from sattcp.catalog import variants
 from support import command, simulate_in
 
 

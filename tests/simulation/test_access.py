@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from sattcp import project
 from sattcp.errors import SattcpError
-from sattcp.model import access_settings, presets, rain
-from sattcp.model.scenario import Scenario
+from sattcp.scenario import access_settings, presets, rain
+from sattcp.scenario.scenario import Scenario
 from support import FRAME_BITS, assert_refused, command, saturating
 
 DOWN = "*.satellite.downlink."

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 import sattcp
 from sattcp.campaign.rounds import Campaign, LocalExecutor
-from sattcp.model import studies
+from sattcp.catalog import studies
 from sattcp.results import store, tidy
 from sattcp.toolchain import installation
 from sattcp.toolchain.runs import SCALAR_FILE

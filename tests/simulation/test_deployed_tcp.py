@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 import pytest
-from sattcp.model import options
+from sattcp.catalog import options
 from support import FRAME_BITS, MSS
 
 DOWN = "*.satellite.downlink."

@@ -6,11 +6,11 @@ import math
 import pandas as pd
 import pytest
 from sattcp.campaign.effort import Effort
+from sattcp.catalog import options
 from sattcp.cli.evaluation import evaluate
-from sattcp.evaluation import checks, judge, links
-from sattcp.model import options
-from sattcp.model.scenario import Scenario
+from sattcp.evaluation import checks, evaluator, links
 from sattcp.report import verdict
+from sattcp.scenario.scenario import Scenario
 from support import assert_refused, command
 
 SLOW_LINK = ("--links", "1", "--draw", "1", "--seeds", "1", "--simulator", "embedded")
@@ -59,9 +59,9 @@ def test_reno_misses_the_bound_on_loss_by_mathis_formula(tmp_path):
 
 
 def judged(senders, trial, said=None, **given):
-    brief = judge.Brief(senders, [judge.TRIALS[trial]], [links.Link(1e6, 0.2)], **given)
+    brief = evaluator.Brief(senders, [evaluator.TRIALS[trial]], [links.Link(1e6, 0.2)], **given)
     say = [].append if said is None else said.append
-    return judge.evaluate(brief, Effort(1, say, seeds=1, simulator="embedded"))
+    return evaluator.evaluate(brief, Effort(1, say, seeds=1, simulator="embedded"))
 
 
 def test_flood_is_found_out_by_its_drops():
@@ -84,7 +84,7 @@ def test_no_sender_brings_hosts_of_its_own():
     assert found.senders == ["cubic"]
     assert any("cubic+rfc runs on tuned hosts" in line for line in said)
     assert verdict.as_text(found).startswith("Every sender and rival runs on tuned hosts")
-    for trial in judge.TRIALS.values():
+    for trial in evaluator.TRIALS.values():
         for run in (run for case in trial.cases("sack", links.CORNERS[0]) for run in case.runs):
             named = [run.sender, run.flags.get("against", "")]
             assert not any(options.hosts_of(each.partition(":")[0]) for each in named)
@@ -96,7 +96,7 @@ def test_defaults_can_be_cited():
     assert {"cubic", "bbr", "bbr3"} <= set(defaults["beside"])
 
 
-@pytest.mark.parametrize("trial", judge.TRIALS.values(), ids=judge.TRIALS)
+@pytest.mark.parametrize("trial", evaluator.TRIALS.values(), ids=evaluator.TRIALS)
 def test_every_case_is_a_valid_scenario_at_the_corners(trial):
     runs = [
         run for link in links.CORNERS for case in trial.cases("sack", link) for run in case.runs

@@ -3,8 +3,8 @@
 import csv
 
 import pytest
+from sattcp.catalog import studies
 from sattcp.errors import SattcpError
-from sattcp.model import studies
 from sattcp.toolchain.runs import Run, Setup
 from support import HERE
 

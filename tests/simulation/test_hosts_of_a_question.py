@@ -3,7 +3,7 @@
 import pytest
 import sattcp
 from sattcp import Scenario
-from sattcp.model.question import Question
+from sattcp.scenario.question import Question
 from sattcp.toolchain.embedded.simulator import read_config
 from support import means_of
 

@@ -3,7 +3,7 @@
 import pytest
 import sattcp
 from sattcp import Scenario
-from sattcp.model.question import Question
+from sattcp.scenario.question import Question
 from support import means_of
 
 FLOOD = {"uploads": 1, "duration": "20s", "rtt": "200ms", "up": "1M", "hosts": "tuned"}

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 import sattcp
 from sattcp.errors import SattcpError
-from sattcp.model.scenario import Scenario
 from sattcp.results import bundled, tidy
+from sattcp.scenario.scenario import Scenario
 from support import FRAME_BITS, MSS, saturating
 
 DOWN = "*.satellite.downlink."

@@ -8,8 +8,8 @@ from sattcp import SattcpWarning, project
 from sattcp.analysis import tables
 from sattcp.campaign.precision import Precision
 from sattcp.campaign.rounds import Campaign, LocalExecutor
+from sattcp.catalog import studies
 from sattcp.figures import defaults, selection
-from sattcp.model import studies
 from sattcp.results import manifest, run_values
 from support import command, own_study
 

@@ -16,13 +16,14 @@ import random_flags
 from random_flags import ROWS
 from sattcp.analysis import findings
 from sattcp.errors import SattcpError
-from sattcp.model import flags, intervals, layers, metrics, presets, sweeps
-from sattcp.model.question import Question
-from sattcp.model.scenario import Scenario
-from sattcp.model.trace import Trace
+from sattcp.measures import intervals, metrics
 from sattcp.results import run_values
 from sattcp.results.run_values import RunValues
+from sattcp.scenario import flags, layers, presets, sweeps
+from sattcp.scenario.question import Question
+from sattcp.scenario.scenario import Scenario
 from sattcp.toolchain.runs import SCALAR_FILE, Run
+from sattcp.traces.trace import Trace
 
 QUESTIONS_PER_ROUND = 12
 SEEDS = 4

@@ -3,8 +3,8 @@
 import itertools
 
 import pytest
+from sattcp.catalog import options
 from sattcp.errors import SattcpError
-from sattcp.model import options
 from support import MSS, command
 
 DOWN = "*.satellite.downlink."

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from sattcp.model import studies
+from sattcp.catalog import studies
 from sattcp.results import tidy
 from support import MSS
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from sattcp.model import variants
+from sattcp.catalog import variants
 from sattcp.toolchain.runs import EMBEDDED, OMNETPP
 from support import MSS
 

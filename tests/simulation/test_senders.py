@@ -2,8 +2,8 @@
 
 import pytest
 import sattcp
+from sattcp.catalog import variants
 from sattcp.errors import SattcpWarning
-from sattcp.model import variants
 from support import FRAME_BITS, MSS
 
 PROBE_RTT = {"bbr": 3, "bbr3": 6}

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from sattcp.model.scenario import Scenario
+from sattcp.scenario.scenario import Scenario
 from sattcp.toolchain import build
 from soak import physics
 from soak.__main__ import transfer

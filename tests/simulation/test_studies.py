@@ -4,7 +4,8 @@ import random
 
 import pandas as pd
 import pytest
-from sattcp.model import studies, tails
+from sattcp.catalog import studies
+from sattcp.measures import percentiles
 from sattcp.results import bundled, tidy
 from sattcp.toolchain.runs import SCALAR_FILE, Setup
 
@@ -37,7 +38,7 @@ def test_stored_results_are_complete_and_current(simulator, tmp_path, name):
     fresh = tidy.read_scalars([tmp_path / SCALAR_FILE])
     fresh = fresh.astype(stored.dtypes[fresh.columns].to_dict())
     both = fresh.merge(stored, on=[name for name in fresh if name != "value"], how="left")
-    both = both[both["metric"].map(tails.parts).isna()]  # those of a point may pool its seeds
+    both = both[both["metric"].map(percentiles.parts).isna()]  # those of a point may pool its seeds
     both = both[~both["metric"].isin(set(ADDED_LATER) - set(stored["metric"]))]
     pd.testing.assert_series_equal(both["value_x"], both["value_y"], check_names=False, rtol=1e-6)
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from sattcp.model import studies
+from sattcp.catalog import studies
 from sattcp.results import tidy
 from support import MSS
 

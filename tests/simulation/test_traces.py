@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import sattcp
 from sattcp.errors import SattcpError
-from sattcp.model.measurements import formats
+from sattcp.traces import formats
 from support import FRAME_BITS, saturating
 
 VERDICTS = {"*.satellite.downlink.frameCorrupted.statistic-recording": True}

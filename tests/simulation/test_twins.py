@@ -9,13 +9,14 @@ import pandas as pd
 import pytest
 import random_links
 import twins
-from sattcp.model import flags, options, studies, variants
-from sattcp.model.scenario import Scenario
+from sattcp.catalog import options, studies, variants
+from sattcp.language import expressions
+from sattcp.language.values import Quantity, Random
 from sattcp.results import items, tidy
+from sattcp.scenario import flags
+from sattcp.scenario.scenario import Scenario
 from sattcp.toolchain import scave
 from sattcp.toolchain.embedded.simulator import read_config
-from sattcp.toolchain.language import expressions
-from sattcp.toolchain.language.values import Quantity, Random
 from sattcp.toolchain.runs import SCALAR_FILE, VECTOR_FILE, Run
 from support import setup_of
 

@@ -5,8 +5,8 @@ import itertools
 import math
 from dataclasses import dataclass
 
-from sattcp.model import variants
-from sattcp.toolchain.language.values import Random
+from sattcp.catalog import variants
+from sattcp.language.values import Random
 
 HEADERS = 47  # TCP, IPv4 and PPP
 MOST_OPTIONS = 40

@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from sattcp.analysis import contest, overview
+from sattcp.analysis import overview, ranking
 from sattcp.analysis.verdicts import Verdict, in_a_sentence, listed
-from sattcp.model import intervals, metrics, variants
+from sattcp.catalog import variants
+from sattcp.measures import intervals, metrics
 from sattcp.results.run_values import Point, RunValues, by_point, values_of
 
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ def _verdicts(runs: Sequence[RunValues], name: str, by: str) -> dict[Point, Verd
     for point, group in by_point(runs).items():
         contests[tuple(pair for pair in point if pair[0] != by)][dict(point)[by]] = group
     return {
-        rest: Verdict(contest.ranking(groups, name), name, called)
+        rest: Verdict(ranking.ranking(groups, name), name, called)
         for rest, groups in contests.items()
     }
 

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import pandas as pd
 
 from sattcp.analysis import overview, stats, tables
-from sattcp.model import metrics, neighbours
+from sattcp.measures import metrics
 from sattcp.results import tidy
+from sattcp.scenario import other_senders
 
 _METRICS = (*metrics.LEADING, "ping_time")
 
@@ -22,7 +23,7 @@ def of_gateways(table: pd.DataFrame) -> Gains | None:
     runs = tidy.whole_runs(table)
     if "pep" not in runs or len(values := runs["pep"].unique().tolist()) < 2:
         return None
-    base = neighbours.NONE if neighbours.NONE in values else values[0]
+    base = other_senders.NONE if other_senders.NONE in values else values[0]
     gains = stats.improvements_over(runs, {"pep": base})
     if (summary := stats.summarize(gains[gains["metric"].isin(_METRICS)])).empty:
         return None

@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Callable, Mapping, Sequence
 
 from sattcp.analysis import overview
-from sattcp.model import intervals, metrics, tails
+from sattcp.measures import intervals, metrics, percentiles
 from sattcp.results.run_values import RunValues, by_point, values_of
 
 _MOST_PLACES = 4
@@ -106,7 +106,7 @@ def too_few_seeds(runs: Sequence[RunValues], names: Sequence[str]) -> str:
 def pooled(runs: Sequence[RunValues], names: Sequence[str]) -> str:
     groups = by_point(runs).values()
     if any(overview.pooled_samples(name, group) for name in names for group in groups):
-        has_bounds = any(tails.is_bound(name) for run in runs for name in run.values)
+        has_bounds = any(percentiles.is_bound(name) for run in runs for name in run.values)
         rest = " Its interval is a bootstrap over the seeds." if has_bounds else ""
         return f"A percentile with n=... is of that many samples, from all seeds.{rest}"
     return ""

@@ -5,9 +5,9 @@ import re
 import statistics
 from collections.abc import Iterable, Mapping, Sequence
 
-from sattcp.model import intervals, metrics, tails
-from sattcp.model.intervals import Estimate
-from sattcp.model.metrics import Metric
+from sattcp.measures import intervals, metrics, percentiles
+from sattcp.measures.intervals import Estimate
+from sattcp.measures.metrics import Metric
 from sattcp.results.run_values import Point, RunValues, by_point, values_of
 
 MAIN_METRICS = (
@@ -63,16 +63,16 @@ def cell(result: Estimate, runs: int, scale: float = 1) -> str:
 
 def pooled_samples(name: str, group: Sequence[RunValues]) -> int | None:
     """How many samples a point's percentile stands on, if they are few in a run."""
-    if not (tail := tails.parts(name)):
+    if not (tail := percentiles.parts(name)):
         return None
-    counts = values_of(tail[0] + tails.SAMPLES, group)
-    return int(sum(counts)) if tails.are_few(counts, tail[1]) else None
+    counts = values_of(tail[0] + percentiles.SAMPLES, group)
+    return int(sum(counts)) if percentiles.are_few(counts, tail[1]) else None
 
 
 def estimate(name: str, group: Sequence[RunValues]) -> Estimate:
     """Of a point's mean, or of its pooled percentile."""
     result = intervals.estimate(values_of(name, group))
-    low, high = (values_of(name + ending, group) for ending in tails.BOUNDS)
+    low, high = (values_of(name + ending, group) for ending in percentiles.BOUNDS)
     return result._replace(ci_low=low[0], ci_high=high[0]) if low and high else result
 
 

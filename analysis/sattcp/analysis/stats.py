@@ -5,8 +5,9 @@ from typing import Any
 
 import pandas as pd
 
+from sattcp.catalog import variants
 from sattcp.errors import SattcpError
-from sattcp.model import intervals, metrics, tails, variants
+from sattcp.measures import intervals, metrics, percentiles
 from sattcp.results import tidy
 
 CONFIDENCE = intervals.CONFIDENCE
@@ -44,12 +45,12 @@ def summarize(table: pd.DataFrame, confidence: float = CONFIDENCE) -> pd.DataFra
 
 
 def _is_bound(table: pd.DataFrame) -> "pd.Series[bool]":
-    return table["metric"].isin(list(filter(tails.is_bound, table["metric"].unique())))
+    return table["metric"].isin(list(filter(percentiles.is_bound, table["metric"].unique())))
 
 
 def _with_bounds(summary: pd.DataFrame, bounds: pd.DataFrame, point: list[str]) -> pd.DataFrame:
     keys = [*point, "metric"]
-    for ending, column in zip(tails.BOUNDS, ("ci_low", "ci_high"), strict=True):
+    for ending, column in zip(percentiles.BOUNDS, ("ci_low", "ci_high"), strict=True):
         own = bounds[bounds["metric"].str.endswith(ending)]
         own = own.assign(metric=own["metric"].str.removesuffix(ending))
         own = own[[*keys, "value"]].astype(summary.dtypes[point].to_dict())
@@ -61,7 +62,7 @@ def _with_bounds(summary: pd.DataFrame, bounds: pd.DataFrame, point: list[str]) 
 def _with_sample_counts(
     summary: pd.DataFrame, table: pd.DataFrame, point: list[str]
 ) -> "pd.Series[int]":
-    names = [name for name in table["metric"].unique() if name.endswith(tails.SAMPLES)]
+    names = [name for name in table["metric"].unique() if name.endswith(percentiles.SAMPLES)]
     counts = table[table["metric"].isin(names) & (table["unit"] == "count")]
     if counts.empty:
         return summary["n"]
@@ -69,12 +70,12 @@ def _with_sample_counts(
     sums = groups.agg(_least="min", _all="sum").reset_index()
     # Grouping makes numbers of a text that none of these rows has, such as a flow's traffic.
     sums = sums.astype(summary.dtypes[point].to_dict())
-    quantities = sums["metric"].str.removesuffix(tails.SAMPLES)
+    quantities = sums["metric"].str.removesuffix(percentiles.SAMPLES)
     few = pd.concat(
         sums.assign(metric=quantities + f"_p{percent}")[
-            [tails.are_few([least], percent) for least in sums["_least"]]
+            [percentiles.are_few([least], percent) for least in sums["_least"]]
         ]
-        for percent in tails.PERCENTS
+        for percent in percentiles.PERCENTS
     )
     pooled = summary.merge(few, on=[*point, "metric"], how="left", validate="one_to_one")["_all"]
     return pooled.fillna(summary["n"]).astype(int)
@@ -86,7 +87,7 @@ def _holds_for_every_seed(table: pd.DataFrame) -> "pd.Series[bool]":
     is_first = table["seed"].groupby(point, dropna=False).transform("max") == 0
     draws = table["value"].where(table["metric"] == "random_draws", 0)
     is_exact = is_first & (draws.groupby(point, dropna=False).transform("max") == 0)
-    is_tail = table["metric"].isin([n for n in table["metric"].unique() if tails.parts(n)])
+    is_tail = table["metric"].isin([n for n in table["metric"].unique() if percentiles.parts(n)])
     is_lone = (
         table["seed"].groupby([*point, table["metric"]], dropna=False).transform("nunique") == 1
     )

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from sattcp.analysis import overview
-from sattcp.model import metrics, tails
+from sattcp.measures import metrics, percentiles
 from sattcp.results.run_values import RunValues, by_point
 
 _TIMES = ("page_time", "completion_time", "stall_time")
@@ -18,7 +18,7 @@ def columns(swept: Sequence[str]) -> list[str]:
 def of(runs: Sequence[RunValues], timed: bool) -> list[list[object]]:
     """If `timed`, even an unfinished variant has a row for its download time."""
     units = {name: unit for run in runs for name, unit in run.units.items()}
-    units = {name: unit for name, unit in units.items() if not tails.is_bound(name)}
+    units = {name: unit for name, unit in units.items() if not percentiles.is_bound(name)}
     units.pop("random_draws", None)
     if timed and not units.keys() & _TIMES:
         units["download_time"] = "s"

@@ -8,7 +8,7 @@ import pandas as pd
 from sattcp.analysis import notes as sentences
 from sattcp.analysis import overview as plain
 from sattcp.analysis import summary_rows
-from sattcp.model.intervals import Estimate
+from sattcp.measures.intervals import Estimate
 from sattcp.results import tidy
 from sattcp.results.run_values import RunValues
 

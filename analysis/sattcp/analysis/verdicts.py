@@ -3,9 +3,9 @@
 import math
 from collections.abc import Callable, Sequence
 
-from sattcp.analysis import contest, overview
-from sattcp.analysis.contest import Duel, Entrant, Outcome
-from sattcp.model import intervals, metrics
+from sattcp.analysis import overview, ranking
+from sattcp.analysis.ranking import Duel, Entrant, Outcome
+from sattcp.measures import intervals, metrics
 from sattcp.results.run_values import values_of
 
 _MOST_NAMES = 4
@@ -56,7 +56,7 @@ class Verdict:
     ) -> None:
         self._best, self._name = ranked[0], name
         self._name_of = called
-        self._duels = contest.duels(ranked, name)
+        self._duels = ranking.duels(ranked, name)
         self._tests = sum(not math.isnan(duel.p) for duel in self._duels)
         self._open = [duel for duel in self._duels if duel.outcome != Outcome.BEATEN]
         self.winner = self._called(self._best) if self._duels and not self._open else None
@@ -72,7 +72,7 @@ class Verdict:
         other = nearest.other
         claim, aside = self._claim(nearest), self._finishes(other)
         if best.finished_share > other.finished_share and not (
-            self._is_tie() or contest.is_ahead(best, other, self._name)
+            self._is_tie() or ranking.is_ahead(best, other, self._name)
         ):
             claim, aside = self._claim_by_finishing(other)
         return " ".join(filter(None, [claim, *self._grounds(nearest), aside, self._costs(other)]))
@@ -130,11 +130,11 @@ class Verdict:
     def _grounds(self, nearest: Duel) -> list[str]:
         """Why the nearest is not beaten, if so, and then who is."""
         reasons = {
-            Outcome.TOO_CLOSE: f"They differ by less than {contest.MARGIN:.0%}.",
+            Outcome.TOO_CLOSE: f"They differ by less than {ranking.MARGIN:.0%}.",
             Outcome.NOT_SIGNIFICANT: "The difference is not significant "
             f"{_evidence([nearest], nearest.p, '=', self._tests)}.",
             Outcome.MIXED: "The means favour one, and the ratios seed by seed the other.",
-            Outcome.UNTESTED: f"A test of that needs {contest.LEAST_SEEDS} paired seeds.",
+            Outcome.UNTESTED: f"A test of that needs {ranking.LEAST_SEEDS} paired seeds.",
         }
         beaten = [duel for duel in self._duels if duel.outcome == Outcome.BEATEN]
         if not beaten:

@@ -12,12 +12,12 @@ from sattcp import outputs
 from sattcp.campaign import choice
 from sattcp.campaign.effort import Effort
 from sattcp.campaign.rounds import Outcome
+from sattcp.catalog import studies
+from sattcp.catalog.studies import Study
 from sattcp.errors import SattcpError
-from sattcp.model import studies
-from sattcp.model.question import Point, Question
-from sattcp.model.studies import Study
 from sattcp.results import manifest, run_values
 from sattcp.results.run_values import RunValues
+from sattcp.scenario.question import Point, Question
 from sattcp.toolchain.runs import AnySimulator, Run, Setup
 
 if TYPE_CHECKING:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from sattcp.catalog.studies import Study
 from sattcp.errors import NotCoveredError, NotInstalledError, SattcpError
-from sattcp.model.studies import Study
 from sattcp.results import store
 from sattcp.toolchain import installation
 from sattcp.toolchain.opp_run import Simulator

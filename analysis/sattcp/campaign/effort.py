@@ -8,7 +8,7 @@ from sattcp.campaign import choice
 from sattcp.campaign.precision import Precision
 from sattcp.campaign.rounds import Campaign, Executor, LocalExecutor, Outcome
 from sattcp.campaign.slurm import SlurmExecutor, SlurmOptions
-from sattcp.model.studies import Study
+from sattcp.catalog.studies import Study
 from sattcp.toolchain.runs import AnySimulator
 
 

@@ -18,12 +18,12 @@ from typing import Any
 import msgspec
 
 from sattcp import project
+from sattcp.catalog import studies
 from sattcp.errors import RunInterruptedError, SattcpError
-from sattcp.model import studies
+from sattcp.language import ini as language
 from sattcp.outputs import checksum
 from sattcp.results import store
 from sattcp.toolchain import installation, listing
-from sattcp.toolchain.language import ini as language
 from sattcp.toolchain.runs import (
     OMNETPP,
     AnySimulator,

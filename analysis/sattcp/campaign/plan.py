@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sattcp.campaign import jobs
 from sattcp.campaign.jobs import Job
-from sattcp.model.studies import Study
+from sattcp.catalog.studies import Study
 from sattcp.results import store
 from sattcp.toolchain.runs import AnySimulator, Run, Setup
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sattcp.campaign.plan import Plan
 from sattcp.errors import SattcpError
-from sattcp.model import intervals, metrics
+from sattcp.measures import intervals, metrics
 from sattcp.results import run_values
 
 

@@ -14,7 +14,7 @@ from sattcp.campaign import jobs, plan, runner
 from sattcp.campaign.jobs import Job
 from sattcp.campaign.plan import Plan, State
 from sattcp.campaign.precision import Precision, SeedAdder
-from sattcp.model.studies import Study
+from sattcp.catalog.studies import Study
 from sattcp.results import manifest, store
 from sattcp.toolchain.runs import AnySimulator
 

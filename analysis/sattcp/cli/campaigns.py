@@ -10,9 +10,9 @@ import click
 from sattcp import project
 from sattcp.campaign import choice, plan
 from sattcp.campaign.effort import Effort
+from sattcp.catalog import own_models, studies
+from sattcp.catalog.studies import Study
 from sattcp.cli import options, printing, types
-from sattcp.model import own_models, studies
-from sattcp.model.studies import Study
 from sattcp.results import manifest
 
 _results = click.option(

@@ -9,10 +9,10 @@ from typing import Any
 import click
 
 from sattcp import project
+from sattcp.catalog import options, own_models, studies, variants
 from sattcp.cli import campaigns, comparison, evaluation, traces
 from sattcp.cli.options import law_option
 from sattcp.errors import SattcpError, SattcpWarning
-from sattcp.model import options, own_models, studies, variants
 from sattcp.toolchain import doctor, installation
 from sattcp.toolchain.opp_run import Simulator
 

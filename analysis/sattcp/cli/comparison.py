@@ -9,11 +9,12 @@ import click
 from sattcp.analysis import notes
 from sattcp.campaign import answers
 from sattcp.campaign.effort import Effort
+from sattcp.catalog import studies
+from sattcp.catalog.own_models import OwnModels
 from sattcp.cli import options, printing, types
 from sattcp.errors import SattcpError
-from sattcp.model import flags, studies, sweeps
-from sattcp.model.own_models import OwnModels
-from sattcp.model.question import Question
+from sattcp.scenario import flags, sweeps
+from sattcp.scenario.question import Question
 from sattcp.toolchain import installation
 
 if TYPE_CHECKING:

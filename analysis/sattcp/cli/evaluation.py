@@ -7,10 +7,10 @@ from typing import Any
 import click
 
 from sattcp.campaign.effort import Effort
+from sattcp.catalog.options import HOSTS
+from sattcp.catalog.own_models import OwnModels
 from sattcp.cli import options, types
 from sattcp.evaluation import peers
-from sattcp.model.options import HOSTS
-from sattcp.model.own_models import OwnModels
 
 
 @click.command(cls=options.WatchfulCommand)
@@ -68,10 +68,10 @@ from sattcp.model.own_models import OwnModels
 @click.option("--csv", "as_csv", is_flag=True, help="Print every reading as CSV, not the summary.")
 def evaluate(name: str, beside: tuple[str, ...], report: Path, as_csv: bool, **given: Any) -> None:
     """Is this sender safe, and any good? Judge it by RFC 9743, and write one HTML report."""
-    from sattcp.evaluation import judge, links
+    from sattcp.evaluation import evaluator, links
 
     own = OwnModels.load(given["law"], given["ned"], given["library"])
-    trials = judge.trials_named(given["only"])
+    trials = evaluator.trials_named(given["only"])
     others = [each for text in beside for each in text.split(",") if each.strip().lower() != "none"]
     options.check_report(report)
     command = shlex.join(["sattcp", "evaluate", *click.get_current_context().meta["arguments"]])
@@ -82,10 +82,10 @@ def evaluate(name: str, beside: tuple[str, ...], report: Path, as_csv: bool, **g
         simulator=given["wanted"],
     )
     drawn = links.drawn(given["links"], given["draw"])
-    brief = judge.Brief(
+    brief = evaluator.Brief(
         [name, *others], trials, drawn, dict(given["settings"]), own, given["hosts"]
     )
-    found = judge.evaluate(brief, effort, given["results"], command)
+    found = evaluator.evaluate(brief, effort, given["results"], command)
 
     from sattcp.report import verdict
 

@@ -39,7 +39,7 @@ def trace_command(files: tuple[str, ...], plot: Path | None) -> None:
 
     Any file takes skip=10s, length=5min, repeat=on and without=loss. docs/traces.md has the rest.
     """
-    from sattcp.model.measurements import formats, summary
+    from sattcp.traces import formats, summary
 
     if plot and plot.suffix.lower() not in _PICTURES:
         raise SattcpError(f"--plot needs a file whose name ends in {', '.join(_PICTURES)}")

@@ -6,8 +6,9 @@ from typing import Any
 import click
 
 from sattcp.campaign import choice
-from sattcp.model import amounts, flags
-from sattcp.model.amounts import Amount
+from sattcp.quantities import amounts
+from sattcp.quantities.amounts import Amount
+from sattcp.scenario import flags
 from sattcp.toolchain import build
 
 

@@ -9,9 +9,10 @@ from typing import Any
 
 import pandas as pd
 
+from sattcp.catalog import variants
 from sattcp.errors import SattcpWarning
 from sattcp.figures.specs import FigureSpec, Kind, in_file_name
-from sattcp.model import metrics, tails, variants
+from sattcp.measures import metrics, percentiles
 from sattcp.results import tidy
 
 _MOST_METRICS = 6
@@ -93,7 +94,11 @@ def for_table(table: pd.DataFrame, series: pd.DataFrame | None = None) -> list[F
     recorded = [] if series is None else series["metric"].unique().tolist()
     over_time = [*_SERIES, *(name for name in recorded if name.startswith("law_"))]
     each_point: list[tuple[str, Kind, str]] = [(name, "series", "time") for name in over_time]
-    sampled = [name.removesuffix(tails.SAMPLES) for name in present if name.endswith(tails.SAMPLES)]
+    sampled = [
+        name.removesuffix(percentiles.SAMPLES)
+        for name in present
+        if name.endswith(percentiles.SAMPLES)
+    ]
     each_point += [(name, "cdf", hue) for name in sampled]
     if "queueing_delay" in set(present) - set(axes.values) and len(axes.values[hue]) > 1:
         each_point.insert(0, ("goodput", "scatter", "queueing_delay"))

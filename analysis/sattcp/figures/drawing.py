@@ -20,7 +20,7 @@ from sattcp.figures import layout, marks, scales, selection, style
 from sattcp.figures.layout import Grid
 from sattcp.figures.specs import FigureSpec
 from sattcp.figures.wording import Wording
-from sattcp.model import intervals
+from sattcp.measures import intervals
 from sattcp.papers import published
 from sattcp.results import tidy
 

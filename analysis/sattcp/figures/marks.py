@@ -11,7 +11,7 @@ from matplotlib.colors import Normalize
 from sattcp.analysis import overview
 from sattcp.figures.specs import FigureSpec
 from sattcp.figures.style import PUBLISHED_MARK, look_of
-from sattcp.model import intervals, metrics
+from sattcp.measures import intervals, metrics
 
 GUIDE = "guide"  # marks a line that shows no value, and so has no say in a scale
 _MOST_BANDS = 6  # more would hide one another

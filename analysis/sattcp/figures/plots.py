@@ -10,9 +10,9 @@ from matplotlib.figure import Figure
 
 from sattcp import outputs
 from sattcp.analysis import stats, tables
+from sattcp.catalog.studies import Study
 from sattcp.figures import defaults, drawing, selection, specs, study_figures
 from sattcp.figures.wording import Wording
-from sattcp.model.studies import Study
 from sattcp.results.study_results import StudyResults
 
 FORMATS = ("png", "pdf")

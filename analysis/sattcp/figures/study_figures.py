@@ -6,10 +6,10 @@ from pathlib import Path
 import msgspec
 import pandas as pd
 
+from sattcp.catalog.studies import Study
 from sattcp.errors import SattcpError
 from sattcp.figures import defaults
 from sattcp.figures.specs import FigureSpec
-from sattcp.model.studies import Study
 
 if sys.version_info >= (3, 11):
     import tomllib

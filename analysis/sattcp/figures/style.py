@@ -8,7 +8,7 @@ import matplotlib as mpl
 import seaborn as sns
 from matplotlib.figure import Figure
 
-from sattcp.model import variants
+from sattcp.catalog import variants
 
 _TRUE_TYPE: dict[Any, int] = {
     "pdf.fonttype": 42,

@@ -7,8 +7,8 @@ from matplotlib.figure import Figure
 
 from sattcp import outputs
 from sattcp.figures import style
-from sattcp.model.measurements import summary
-from sattcp.model.trace import Trace
+from sattcp.traces import summary
+from sattcp.traces.trace import Trace
 
 _BINS = 1200
 

@@ -5,9 +5,10 @@ from dataclasses import replace
 import pandas as pd
 
 from sattcp.analysis import overview
+from sattcp.catalog import variants
 from sattcp.figures.specs import FigureSpec
-from sattcp.model import metrics, variants
-from sattcp.model.metrics import Metric
+from sattcp.measures import metrics
+from sattcp.measures.metrics import Metric
 from sattcp.results import tidy
 
 _KINDS = {

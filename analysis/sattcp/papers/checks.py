@@ -7,8 +7,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sattcp.model import intervals, metrics, variants
-from sattcp.model.intervals import Estimate
+from sattcp.catalog import variants
+from sattcp.measures import intervals, metrics
+from sattcp.measures.intervals import Estimate
 from sattcp.papers import published, samples, sentences, verdicts
 from sattcp.papers.samples import Sample, Source
 from sattcp.papers.verdicts import Verdict

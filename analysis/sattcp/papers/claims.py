@@ -8,7 +8,8 @@ from typing import Any
 import pandas as pd
 
 from sattcp import project
-from sattcp.model import metrics, variants
+from sattcp.catalog import variants
+from sattcp.measures import metrics
 from sattcp.papers import published
 from sattcp.papers.checks import Check, Stated
 

@@ -4,8 +4,8 @@ import dataclasses
 
 import pandas as pd
 
+from sattcp.catalog import studies
 from sattcp.errors import SattcpError
-from sattcp.model import studies
 from sattcp.papers.samples import Source
 from sattcp.results.study_results import StudyResults
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from sattcp import project
 from sattcp.analysis import overview, stats, tables
-from sattcp.model import metrics
+from sattcp.measures import metrics
 from sattcp.results import tidy
 
 _METRICS = {

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from sattcp.analysis import stats
+from sattcp.catalog import variants
 from sattcp.errors import SattcpError
-from sattcp.model import intervals, variants
-from sattcp.model.intervals import Estimate
+from sattcp.measures import intervals
+from sattcp.measures.intervals import Estimate
 from sattcp.papers import published
 from sattcp.results import tidy
 from sattcp.results.study_results import StudyResults

@@ -6,7 +6,7 @@ import functools
 import pandas as pd
 
 from sattcp.errors import SattcpError
-from sattcp.model.intervals import Estimate
+from sattcp.measures.intervals import Estimate
 from sattcp.papers import checks, claims, controls, published, samples, sentences, verdicts
 from sattcp.papers.checks import Outcome
 from sattcp.papers.claims import Row

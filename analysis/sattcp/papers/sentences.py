@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from sattcp.analysis import overview
-from sattcp.model.intervals import Estimate
+from sattcp.measures.intervals import Estimate
 
 
 def _ends(ours: Sequence[Estimate]) -> tuple[Estimate, Estimate]:

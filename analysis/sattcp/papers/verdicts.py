@@ -5,7 +5,7 @@ import math
 import statistics
 from collections.abc import Callable, Sequence
 
-from sattcp.model.intervals import Estimate
+from sattcp.measures.intervals import Estimate
 
 VALUE_TOLERANCE = 0.10  # of the published value
 JAIN_TOLERANCE = 0.02  # the index is near 1 for almost any shares

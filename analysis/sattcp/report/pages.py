@@ -4,7 +4,7 @@ import functools
 from pathlib import Path
 
 from sattcp import outputs
-from sattcp.model import studies
+from sattcp.catalog import studies
 from sattcp.papers import scorecard
 from sattcp.papers.verdicts import Verdict
 from sattcp.report import latex, sections

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from sattcp.catalog.studies import Study
 from sattcp.errors import SattcpError
-from sattcp.model.studies import Study
 from sattcp.results import manifest, store
 from sattcp.results.manifest import PlannedPoint
 from sattcp.results.store import Record

@@ -5,8 +5,8 @@ from pathlib import Path
 import pandas as pd
 
 from sattcp import outputs, project
+from sattcp.catalog import studies
 from sattcp.errors import SattcpError
-from sattcp.model import studies
 from sattcp.results import manifest, store, tidy
 
 

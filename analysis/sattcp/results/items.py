@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from sattcp.errors import SattcpError
-from sattcp.model import loads
+from sattcp.measures import loads
 from sattcp.toolchain import result_files, scave
 
 RESULT_FORMAT = 1

@@ -7,13 +7,13 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from sattcp import outputs
+from sattcp.catalog import studies
+from sattcp.catalog.studies import Study
+from sattcp.catalog.testbed import lines
 from sattcp.errors import SattcpError
-from sattcp.model import studies
-from sattcp.model.studies import Study
-from sattcp.model.testbed import lines
+from sattcp.language import ned as language
 from sattcp.results import store
 from sattcp.toolchain import listing
-from sattcp.toolchain.language import ned as language
 from sattcp.toolchain.runs import LawSources, Run
 
 MANIFEST_FORMAT = 1

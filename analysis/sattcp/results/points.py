@@ -6,8 +6,10 @@ from collections.abc import Collection, Sequence
 
 import pandas as pd
 
+from sattcp.catalog import studies
 from sattcp.errors import SattcpError
-from sattcp.model import flags, studies, unit_text
+from sattcp.quantities import unit_text
+from sattcp.scenario import flags
 
 # Names that the tidy table, its summaries or its figures use for columns of their own.
 RESERVED = {"study", "seed", "flow", "time", "metric", "value", "unit", "sample_weight", "traffic"}

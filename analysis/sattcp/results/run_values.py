@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sattcp.model import loads, tails
+from sattcp.measures import loads, percentiles
 from sattcp.toolchain import result_files
 
 Point = tuple[tuple[str, object], ...]  # each condition and its value, the variant last
@@ -18,7 +18,7 @@ class RunValues:
     seed: int
     values: dict[str, float]
     units: dict[str, str] = field(default_factory=dict)  # by metric
-    outlines: dict[str, tails.Outline] = field(default_factory=dict)  # by quantity
+    outlines: dict[str, percentiles.Outline] = field(default_factory=dict)  # by quantity
 
 
 def read(file: Path, point: Point = (), seed: int = 0) -> RunValues:
@@ -29,7 +29,9 @@ def read(file: Path, point: Point = (), seed: int = 0) -> RunValues:
         if module.endswith(".meter") and unit:
             run.values[name], run.units[name] = value, unit
             if outline:
-                run.outlines[name.removesuffix(tails.SAMPLES)] = tails.Outline(value, outline)
+                run.outlines[name.removesuffix(percentiles.SAMPLES)] = percentiles.Outline(
+                    value, outline
+                )
         elif name in loads.FLOW_METRICS and result_files.flow_of(module) is not None:
             flows[module][name] = value
     for name, each in loads.derived(flows.values(), run.values.get("goodput", 0)).items():
@@ -54,7 +56,7 @@ def pool_tails(runs: Sequence[RunValues]) -> None:
         for quantity in {name for run in group for name in run.outlines}:
             having = [run for run in group if quantity in run.outlines]
             outlines = [run.outlines[quantity] for run in having]
-            pooled = tails.pooled(quantity, outlines)
-            having[0].values.update(pooled | tails.bounds(pooled, outlines))
+            pooled = percentiles.pooled(quantity, outlines)
+            having[0].values.update(pooled | percentiles.bounds(pooled, outlines))
             for run, name in itertools.product(having[1:], pooled):
                 del run.values[name]

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from sattcp.model import studies, tails
-from sattcp.model.testbed import lines
+from sattcp.catalog import studies
+from sattcp.catalog.testbed import lines
+from sattcp.measures import percentiles
 from sattcp.results import audit, bundled, folders, manifest, tidy
 from sattcp.toolchain import installation
 from sattcp.toolchain.runs import OMNETPP
@@ -25,7 +26,7 @@ class StudyResults:
     testbed: Sequence[str] = ()  # the lines that open its tables
 
     def samples(self) -> pd.DataFrame | None:
-        if not (self.files and self.table["metric"].str.endswith(tails.SAMPLES).any()):
+        if not (self.files and self.table["metric"].str.endswith(percentiles.SAMPLES).any()):
             return None
         return tidy.with_caveats(tidy.read_samples(self.files), self.caveats)
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import pandas as pd
 
 from sattcp.errors import SattcpError
-from sattcp.model import loads, tails
+from sattcp.measures import loads, percentiles
 from sattcp.results import items, points
 
 _TRAILING = ["seed", "flow", "time", "metric", "value", "unit", "sample_weight"]
@@ -101,21 +101,21 @@ def _with_pooled_tails(table: pd.DataFrame) -> pd.DataFrame:
     """A percentile for which a run has too few samples stands once for all seeds of its point."""
     point = ["study", *(name for name in conditions(table) if name != "_outline")]
     counts = table[table["_outline"].notna()]
-    if not tails.are_few(counts["value"], max(tails.PERCENTS)):
+    if not percentiles.are_few(counts["value"], max(percentiles.PERCENTS)):
         return table
     whole = table[table["metric"].str.contains(r"_p\d\d$") | table["_outline"].notna()]
     needless: list[int] = []
     bounds: list[tuple[int, str, float]] = []  # each follows the row of its percentile
     for _, rows in whole.groupby(point, dropna=False, sort=False):
         for name, own in rows.dropna(subset="_outline").groupby("metric"):
-            outlines = list(map(tails.Outline, own["value"], own["_outline"]))
-            pooled = tails.pooled(str(name).removesuffix(tails.SAMPLES), outlines)
-            ends = tails.bounds(pooled, outlines)
+            outlines = list(map(percentiles.Outline, own["value"], own["_outline"]))
+            pooled = percentiles.pooled(str(name).removesuffix(percentiles.SAMPLES), outlines)
+            ends = percentiles.bounds(pooled, outlines)
             for metric, value in pooled.items():
                 first, *others = rows.index[rows["metric"] == metric]
                 table.loc[first, "value"] = value
                 needless += others
-                bounds += [(first, metric + end, ends[metric + end]) for end in tails.BOUNDS]
+                bounds += [(first, metric + end, ends[metric + end]) for end in percentiles.BOUNDS]
     if not bounds:
         return table
     places, names, values = map(list, zip(*bounds, strict=True))
@@ -140,12 +140,12 @@ def read_samples(files: Sequence[Path], *, is_plain: bool = False) -> pd.DataFra
     attributes = dict(table.attrs)
     table = table[table["_outline"].notna()]
     lists = [
-        each if isinstance(each, list) else tails.Outline(count, each).weighted()
+        each if isinstance(each, list) else percentiles.Outline(count, each).weighted()
         for count, each in zip(table["value"], table["_outline"], strict=True)
     ]
     table = table.assign(
-        unit=table["unit"].mask(table["metric"].str.endswith(tails.SAMPLES), "s"),
-        metric=table["metric"].str.removesuffix(tails.SAMPLES),
+        unit=table["unit"].mask(table["metric"].str.endswith(percentiles.SAMPLES), "s"),
+        metric=table["metric"].str.removesuffix(percentiles.SAMPLES),
     )
     table = table.loc[table.index.repeat([len(each) for each in lists])].assign(
         value=[value for each in lists for value, _ in each],

@@ -1,1 +1,1 @@
-"""Finds, builds and calls the two simulators, and reads their languages and result files."""
+"""Finds, builds and calls the two simulators, and reads their result files."""

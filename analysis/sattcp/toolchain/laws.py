@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 from sattcp import outputs, project
 from sattcp.errors import SattcpError
-from sattcp.toolchain import apart, runs
-from sattcp.toolchain.language import ned
+from sattcp.language import ned
+from sattcp.toolchain import runs, workers
 from sattcp.toolchain.runs import LawSources
 
 _FOLDER = project.OUT / "laws"
@@ -122,7 +122,7 @@ def _description(file: Path, library: Path) -> str:
         answer = Path(scratch, "answer")
         done = subprocess.run([sys.executable, "-I", "-S", "-c", _DESCRIBE, library, answer])
         if not answer.exists():
-            raise SattcpError(f"{file} {apart.ending(done.returncode)} as it was loaded")
+            raise SattcpError(f"{file} {workers.ending(done.returncode)} as it was loaded")
         text = answer.read_text(encoding="utf-8", errors="replace")
     if done.returncode == _CANNOT_LOAD:
         raise SattcpError(f"{file}: {text.removeprefix(f'{library}: ')}")

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from sattcp.language import ini
 from sattcp.toolchain import runs
-from sattcp.toolchain.language import ini
 from sattcp.toolchain.runs import Run, Setup
 
 

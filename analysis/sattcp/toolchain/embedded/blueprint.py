@@ -5,12 +5,12 @@ from types import ModuleType
 from typing import Any
 
 from sattcp.errors import NotCoveredError, SattcpError
+from sattcp.language import ned, values
+from sattcp.language.ini import Entry
+from sattcp.language.values import Quantity, Random, Value
 from sattcp.toolchain.embedded import modules
 from sattcp.toolchain.embedded.modules import Module
 from sattcp.toolchain.embedded.settings import Settings
-from sattcp.toolchain.language import ned, values
-from sattcp.toolchain.language.ini import Entry
-from sattcp.toolchain.language.values import Quantity, Random, Value
 
 _WITHOUT_MODEL = ("LeanIp", "Dashboard")  # one is wiring, and the other is for Qtenv
 _LONGEST_RUN = "4000000s"  # the models take 2^62 ps for never

@@ -5,7 +5,7 @@ import re
 
 from sattcp import project
 from sattcp.errors import SattcpError, unknown
-from sattcp.toolchain.language import ini, ned
+from sattcp.language import ini, ned
 from sattcp.toolchain.runs import Setup
 
 # The other options of OMNeT++ are words in lower case that hyphens join.

@@ -7,11 +7,11 @@ from collections.abc import Container, Iterator, Mapping
 from typing import NamedTuple
 
 from sattcp.errors import NotCoveredError, SattcpError
+from sattcp.language import expressions, ned, patterns, values
+from sattcp.language.expressions import Nameless, Scope
+from sattcp.language.ned import Assignment, Body, Declaration, NedType
+from sattcp.language.values import Quantity, Random, Value
 from sattcp.toolchain.embedded.settings import Settings
-from sattcp.toolchain.language import expressions, ned, patterns, values
-from sattcp.toolchain.language.expressions import Nameless, Scope
-from sattcp.toolchain.language.ned import Assignment, Body, Declaration, NedType
-from sattcp.toolchain.language.values import Quantity, Random, Value
 
 
 class _Source(NamedTuple):

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from sattcp.errors import NotCoveredError, SattcpError
-from sattcp.toolchain.language import expressions, patterns, values
-from sattcp.toolchain.language.ini import Entry
+from sattcp.language import expressions, patterns, values
+from sattcp.language.ini import Entry
 
 _READ = {"network", "num-rngs", "sim-time-limit", "seed-set", "repeat", "constraint", "extends"}
 _WITHOUT_EFFECT = (

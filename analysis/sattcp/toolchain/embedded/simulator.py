@@ -10,10 +10,10 @@ from types import ModuleType
 from typing import Any
 
 from sattcp.errors import NotCoveredError, OutOfMemoryError, SattcpError
-from sattcp.toolchain import apart, build, listing, progress, result_files
+from sattcp.language import expressions, ini, ned, values
+from sattcp.toolchain import build, listing, progress, result_files, workers
 from sattcp.toolchain.embedded import faults
 from sattcp.toolchain.embedded.blueprint import Blueprint
-from sattcp.toolchain.language import expressions, ini, ned, values
 from sattcp.toolchain.runs import EMBEDDED, SCALAR_FILE, Run, Setup, holds_laws
 
 _SECONDS_PER_STEP = 0.1
@@ -38,7 +38,7 @@ class EmbeddedSimulator:
         """`with_vectors` records each statistic that is switched on, though only as a vector."""
         self.library = library
         self._arguments = (library, with_vectors)
-        self._apart = apart.Workers("the run of your law")
+        self._apart = workers.Workers("the run of your law")
         self._lock = threading.Lock()  # so that two workers do not draw up the same blueprint
         self._blueprint = functools.lru_cache(maxsize=64)(
             functools.partial(Blueprint, _load(library), with_vectors=with_vectors)

@@ -1,0 +1,1 @@
+"""What can be run: variants with their options, studies, and the user's own models."""

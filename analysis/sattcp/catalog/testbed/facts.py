@@ -1,0 +1,103 @@
+"""One run's network, as the simulators assign its parameters, and what can be said of it."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from sattcp.errors import NotCoveredError
+from sattcp.language import ned, values
+from sattcp.language.ini import Entry
+from sattcp.language.values import Quantity, Random
+from sattcp.quantities import unit_text
+from sattcp.toolchain.embedded.modules import Module
+from sattcp.toolchain.embedded.settings import Settings, is_read
+
+_DIGITS = 4
+_OF_CHANNELS = ("datarate", "delay", "ber", "per", "disabled")
+
+
+class Fact(NamedTuple):
+    label: str
+    forms: tuple[str, ...]  # of one value, such as 400 packets and 1 bdp
+    phrase: str = ""  # if it is the same in all runs, in place of the label and the value
+    otherwise: str = "none"  # the value of a run that lacks this fact
+
+
+def fact(label: str, value: str, phrase: str = "") -> Iterator[Fact]:
+    """Nothing, without a value."""
+    if value:
+        yield Fact(label, (value,), phrase)
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{count:,.0f} {noun}{'' if count == 1 else 's'}"
+
+
+def amount(value: float, unit: str) -> str:
+    return unit_text.of(value, unit, _DIGITS)
+
+
+class Network:
+    """A parameter is named by its path, as "satellite.downlink.jitter"."""
+
+    def __init__(self, entries: Sequence[Entry], variables: Mapping[str, str]) -> None:
+        self.variables = {name: value.strip('"') for name, value in variables.items()}
+        self.of_channels = [e for e in entries if e.key.rpartition(".")[2] in _OF_CHANNELS]
+        self._entries = entries
+        lean = Entry("*.nodes", '"Lean"', Path())  # INET's nodes get the same values
+        self._settings = Settings([lean, *(each for each in entries if is_read(each.key))])
+        name = self._settings.option("network", "")
+        package, _, last = name.rpartition(".")
+        if package not in ("", "sattcp.networks") or not (kind := ned.find(last)):
+            raise NotCoveredError(f"the network {name}")
+        self._root = Module(last, kind, self._settings)
+
+    def module(self, path: str) -> Module | None:
+        found = self._root
+        for name in filter(None, path.split(".")):
+            if not (child := found.child(name)):
+                return None
+            found = child
+        return found
+
+    def _value(self, parameter: str) -> tuple[values.Value | None, str]:
+        path, _, name = parameter.rpartition(".")
+        module = self.module(path)
+        if not (module and name in module.type.declarations):
+            return None, ""
+        return module.value(name), module.type.declarations[name].unit
+
+    def is_set(self, parameter: str) -> bool:
+        """By the ini file."""
+        path, _, name = f"{self._root.path}.{parameter}".rpartition(".")
+        return self._settings.find(path, name) not in (None, "default")
+
+    def is_on(self, parameter: str) -> bool:
+        value, _ = self._value(parameter)
+        return bool(self.number(parameter) if isinstance(value, Quantity) else value)
+
+    def word(self, parameter: str) -> str:
+        return str(self._value(parameter)[0] or "")
+
+    def number(self, parameter: str) -> float:
+        """In its declared unit. 0 where the network has none, or NaN stands for none."""
+        value, _ = self._value(parameter)
+        number = 0 if value is None else values.quantity(value).number
+        return 0 if math.isnan(number) else number
+
+    def text(self, parameter: str, shown_in: str = "") -> str:
+        """Of a quantity or a distribution, or "" for 0."""
+        value, unit = self._value(parameter)
+        if not isinstance(value, Random):
+            return amount(number, shown_in or unit) if (number := self.number(parameter)) else ""
+        first, second = (
+            amount(Quantity(each, value.unit).to(unit), shown_in or unit)
+            for each in (value.first, value.second)
+        )
+        return f"{first} on average" if value.is_exponential else f"{first} to {second}"
+
+    def trace_file(self) -> Path | None:
+        name = self.word("satellite.schedule.trace")
+        folders = (each.folder for each in self._entries if each.key.endswith(".trace"))
+        return next(folders, Path()) / name if name else None

@@ -1,0 +1,114 @@
+"""The facts of a run's load and of its hosts."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from sattcp.catalog.testbed.facts import Fact, Network, counted, fact
+from sattcp.quantities import unit_text
+
+_NOUNS = {
+    "FileClient": "download",
+    "WebClient": "web user",
+    "VideoClient": "video",
+    "ShortFlowClient": "source",
+    "PingClient": "ping",
+}
+_HOSTS = {
+    "linux": "linux (Linux 6.12 as it ships)",
+    "tuned": "tuned (Linux 6.12 with large socket buffers)",
+    "rfc": "rfc (each variant as its paper or RFC has it)",
+}
+_SOCKET_LIMITS = {"tcp_wmem": "server[0].tcp.tcpWmemMax", "tcp_rmem": "client[0].tcp.tcpRmemMax"}
+_MOST_GROUPS = 4
+
+
+def _pairs(network: Network) -> tuple[range, range, range]:
+    """Those under test, the rivals and the uploads."""
+    flows, downloads, pairs = (int(network.number(n)) for n in ("flows", "downloads", "pairs"))
+    return range(flows), range(flows, downloads), range(downloads, pairs)
+
+
+def of_load(network: Network) -> Iterator[Fact]:
+    tested, rivals, uploads = _pairs(network)
+    kinds: dict[str, list[str]] = {}
+    for app in (f"client[{index}].app[0]" for index in tested):
+        kind = module.type.name if (module := network.module(app)) else ""
+        kinds.setdefault(_NOUNS.get(kind, kind), []).append(_work(network, kind, f"{app}."))
+    for noun, works in kinds.items():
+        yield from _groups(noun, works)
+    yield from _groups("rival", (_rival(network, index) for index in rivals))
+    yield from _groups("upload", ("" for _ in uploads))
+    if (homes := network.number("households")) > 1:
+        yield from fact("households", f"{homes:,}", f"all shared among {homes:,} households")
+    yield from fact("warm-up", network.text("meter.warmUp"))
+
+
+def _groups(noun: str, works: Iterable[str]) -> Iterator[Fact]:
+    counts = Counter(works)
+    if len(counts) > _MOST_GROUPS:
+        counts = Counter({"that differ": counts.total()})
+    value = " and ".join(f"{count:,} {work}".rstrip() for work, count in counts.items())
+    phrases = (f"{counted(count, noun)} {work}".rstrip() for work, count in counts.items())
+    yield from fact(f"{noun}s", value, " and ".join(phrases))
+
+
+def _work(network: Network, kind: str, app: str) -> str:
+    def text(name: str) -> str:
+        return network.text(app + name)
+
+    span = text("stopTime") or text("duration")
+    if kind == "FileClient":
+        repeats = network.number(app + "reconnects")
+        again = f", {repeats + 1:,} times in turn" if repeats else ""
+        return f"for {span}" if span else f"of {text('fileSize')}{again}"
+    if kind == "WebClient":
+        objects = f"{text('objectCount')} × {text('objectSize')}" if text("objectCount") else ""
+        return f"with pages of {' + '.join(filter(None, [text('mainSize'), objects]))} for {span}"
+    if kind == "VideoClient":
+        return f"of {text('bitRate')} for {span}"
+    if kind == "ShortFlowClient":
+        return f"of {text('flowSize')} flows, every {text('arrivalInterval')}, for {span}"
+    return ""
+
+
+def _rival(network: Network, index: int) -> str:
+    rtts = network.word("rivalRtts").split()
+    rtt = rtts[index - int(network.number("flows"))] if rtts else "0"
+    late = network.text(f"client[{index}].app[0].lateBy")
+    words = [f"running {network.word(f'server[{index}].tcp.variant')}"]
+    words += [f"at {rtt} ms"] if rtt != "0" else []
+    return " ".join([*words, *([f"from {late}"] if late else [])])
+
+
+def _kind(network: Network, tcp: str) -> str:
+    hosts, has_engine = network.word(f"{tcp}.hosts"), network.is_on(f"{tcp}.likeLinux")
+    if hosts == "rfc":
+        return "Linux's engine with large buffers" if has_engine else hosts
+    return hosts if has_engine or not hosts else f"{hosts} without Linux's engine"
+
+
+def of_hosts(network: Network) -> Iterator[Fact]:
+    tested, rivals, uploads = _pairs(network)
+
+    def kinds(pairs: Iterable[int]) -> str:
+        tcps = (f"{end}[{index}].tcp" for index in pairs for end in ("server", "client"))
+        return " and ".join(dict.fromkeys(_kind(network, tcp) for tcp in tcps))
+
+    ours = kinds([*tested, *uploads])
+    yield from fact("", ours, _HOSTS.get(ours, ours))
+    if (theirs := kinds(rivals)) not in ("", ours):
+        yield Fact("rivals", (f"on {theirs}",), otherwise="on the same")
+    for label, parameter in _SOCKET_LIMITS.items():
+        if network.is_set(parameter):
+            yield Fact(label, (network.text(parameter) or "without limit",), otherwise="as usual")
+    if network.is_set(window := "client[0].tcp.advertisedWindow"):
+        size = unit_text.of(network.number(window), "B")
+        yield Fact("window", (size,), otherwise="the hosts' own")
+    if not network.is_on("client[0].tcp.delayedAcksEnabled"):
+        yield Fact("delayed ACKs", ("off",), otherwise="on")
+    if network.is_on("split"):
+        variant, hosts = (
+            network.word(f"gateway.satelliteLeg.tcp.{n}") for n in ("variant", "hosts")
+        )
+        both = ", also at the terminal" if network.is_on("splitTerminal") else ""
+        yield from fact("split gateway", f"{variant} on {hosts}{both}")

@@ -1,0 +1,156 @@
+"""Runs the trials as one question, and reads the runs."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from sattcp.campaign import answers
+from sattcp.campaign.effort import Effort
+from sattcp.catalog import options
+from sattcp.catalog.own_models import OwnModels
+from sattcp.errors import unknown
+from sattcp.evaluation import alone, links, peers, shared
+from sattcp.evaluation.cases import Case, Check, Run, Trial, Values
+from sattcp.evaluation.links import Link
+from sattcp.measures import intervals
+from sattcp.measures.intervals import Estimate
+from sattcp.scenario.question import Point, Question
+from sattcp.scenario.scenario import Scenario
+from sattcp.toolchain import installation
+
+TRIALS = {trial.name: trial for trial in (*alone.TRIALS, *shared.TRIALS)}
+STUDY = "evaluate"
+
+
+@dataclass(frozen=True)
+class Brief:
+    senders: Sequence[str]  # the first is on trial
+    trials: Sequence[Trial]
+    links: Sequence[Link]
+    settings: Mapping[str, str] = field(default_factory=dict)
+    own: OwnModels = field(default_factory=OwnModels)
+    hosts: str = peers.HOSTS  # of every sender, rival and receiver
+
+
+@dataclass(frozen=True)
+class Reading:
+    trial: Trial
+    check: Check
+    link: Link | None
+    setting: str
+    sender: str
+    estimate: Estimate  # over the seeds
+
+    @property
+    def value(self) -> float:
+        """NaN if a run did not give what the check reads."""
+        return self.estimate.mean
+
+    @property
+    def place(self) -> str:
+        return f"{self.link}; {self.setting}" if self.link else self.setting
+
+    @property
+    def shortfall(self) -> float:
+        return self.check.shortfall(self.value)
+
+    @property
+    def is_met(self) -> bool:
+        return self.shortfall <= 1
+
+    @property
+    def text(self) -> str:
+        return self.check.text(self.value)
+
+    @property
+    def margin(self) -> str:
+        """Half the 95% interval, where the seeds differ."""
+        half = self.estimate.ci_high - self.value
+        is_shown = half > 0 and self.check.text(half) != self.check.text(0)
+        return f"± {self.check.text(half)}" if is_shown else ""
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    senders: list[str]  # the first is on trial
+    readings: list[Reading]
+    runs: int
+    source: str
+    brief: Brief
+    seeds: int
+
+    def by_check(self, sender: str) -> dict[tuple[Trial, Check], list[Reading]]:
+        """The worst first: of the checks, and of each one's readings."""
+        groups = defaultdict(list)
+        for reading in sorted(self.readings, key=lambda each: -each.shortfall):
+            if reading.sender == sender:
+                groups[reading.trial, reading.check].append(reading)
+        return groups
+
+
+def trials_named(names: Sequence[str]) -> list[Trial]:
+    """All, without names."""
+    wanted = [name.strip().lower() for text in names for name in text.split(",")]
+    for name in wanted:
+        if name not in TRIALS:
+            raise unknown("trial", name, TRIALS)
+    return [trial for name, trial in TRIALS.items() if name in wanted or not wanted]
+
+
+def evaluate(
+    brief: Brief, effort: Effort, results: Path | None = None, command: str = ""
+) -> Evaluation:
+    """A reading is the mean over the effort's seeds."""
+    chosen = list(dict.fromkeys(_on_common_hosts(each, brief, effort) for each in brief.senders))
+    cases = [(sender, *each) for sender in chosen for each in _cases(sender, brief)]
+    runs = {run.key: run for *_, case in cases for run in case.runs}
+    question = Question([_point(run, brief) for run in runs.values()], (), brief.own)
+    seeds: dict[object, list[Values]] = defaultdict(list)
+    with answers.answered(question, effort, results, STUDY, command=command) as answer:
+        for made in sorted(answer.runs(), key=lambda each: each.seed):
+            seeds[dict(made.point)["case"]].append(defaultdict(lambda: math.nan, made.values))
+    readings = [
+        Reading(trial, check, link, case.setting, sender, estimate)
+        for sender, trial, link, case in cases
+        for check, estimate in _estimates(case, [seeds[run.key] for run in case.runs]).items()
+    ]
+    source = installation.maker_note(answer.simulator.name)
+    counts = list(map(len, seeds.values()))
+    return Evaluation(chosen, readings, sum(counts), source, brief, max(counts))
+
+
+def _on_common_hosts(text: str, brief: Brief, effort: Effort) -> str:
+    """A sender with hosts of its own would be judged by those, and not by its law."""
+    sender = options.of_tcp_alone(text)
+    own = options.hosts_of(sender)
+    if own and own != brief.hosts:
+        effort.say(
+            f"{sender} runs on {brief.hosts} hosts, as every sender here does; "
+            f"--hosts {own} changes them for all"
+        )
+    return "+".join(part for part in sender.split("+") if part != own)
+
+
+def _cases(sender: str, brief: Brief) -> Iterator[tuple[Trial, Link | None, Case]]:
+    for trial in brief.trials:
+        if trial.links == "its own":
+            yield from ((trial, None, case) for case in trial.cases(sender, brief.links[0]))
+            continue
+        corners = links.CORNERS if trial.links == "drawn and corners" else []
+        for link in dict.fromkeys([*brief.links, *corners]):
+            yield from ((trial, link, case) for case in trial.cases(sender, link))
+
+
+def _point(run: Run, brief: Brief) -> Point:
+    settings = {**brief.settings, **run.flags.get("settings", {})}
+    flags = {**run.flags, "hosts": brief.hosts, "settings": settings}
+    return Point(options.normalized(run.sender), {"case": run.key}, Scenario(**flags), {})
+
+
+def _estimates(case: Case, runs: Sequence[Sequence[Values]]) -> dict[Check, Estimate]:
+    """A run that drew no random number stands for every seed."""
+    seeds = range(max(map(len, runs)))
+    each = [case.read(*(run[seed % len(run)] for run in runs)) for seed in seeds]
+    return {check: intervals.estimate([one[check] for one in each]) for check in each[0]}

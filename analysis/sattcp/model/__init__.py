@@ -1,1 +1,0 @@
-"""What can be asked and measured: variants, flags, scenarios, studies, traces and metrics."""

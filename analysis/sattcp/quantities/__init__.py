@@ -1,0 +1,1 @@
+"""Rates, times and sizes as people type and read them, with their limits."""

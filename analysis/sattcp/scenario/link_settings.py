@@ -1,0 +1,104 @@
+"""The ini entries for a scenario's link."""
+
+from collections.abc import Container
+
+from sattcp.scenario import presets
+from sattcp.scenario.flags import FlagValues
+from sattcp.scenario.ini_values import Values, as_entries, ini_string, of_flag, of_flags
+from sattcp.scenario.presets import SCHEDULE
+
+TRACE_KEY = SCHEDULE + "trace"
+_TRACED_RATES = {"down_mbps": ("*.downlinkRate", "Mbps"), "up_mbps": ("*.uplinkRate", "Mbps")}
+_AT_A_CHANGE = ("nextDownlinkRate", "nextUplinkRate", "nextRtt", "outageAtChange", "pauseAtChange")
+
+
+def of(scenario: FlagValues) -> dict[str, str]:
+    values: Values = {
+        **of_flags(scenario, "down", "up", "rtt", "ber", "per", "up_per"),
+        **of_flag("burst", scenario.burst if scenario.per else None),
+        "*.server[*].tcp.advertisedWindow": (scenario.window, ""),
+        "*.client[*].tcp.advertisedWindow": (scenario.window, ""),
+        **of_flags(scenario, "delayed_ack"),
+    }
+    entries = as_entries(
+        values | _of_trace(scenario) | _over_preset(scenario) | _of_outages(scenario)
+    )
+    entries |= as_entries(of_flags(scenario, "hosts"))
+    if scenario.trace:
+        entries[TRACE_KEY] = ini_string("trace.csv")  # a question puts its own name here
+    has_intervals = bool(_of_outages(scenario))
+    if has_intervals:  # as the [Config changing] has it
+        entries[SCHEDULE + "rng-0"] = "3"
+    if has_intervals or scenario.has_loads:
+        entries["num-rngs"] = "5" if scenario.has_loads else "4"
+    return entries
+
+
+def changes_every(scenario: FlagValues, parameters: Container[str]) -> bool:
+    """Whether anything happens at --every. `parameters` are those that the user sets or sweeps."""
+    happens = scenario.outage or any(name in parameters for name in _AT_A_CHANGE)
+    return bool(scenario.every and happens)
+
+
+def _of_outages(scenario: FlagValues) -> Values:
+    """Each seed draws their phase. Beside a preset's changes, they have a clock of their own."""
+    has_changes = presets.has_changes(scenario.preset)
+    if not scenario.every or (has_changes and not scenario.outage):
+        return {}
+    names = ("changeInterval", "firstChange", "outageAtChange")
+    if has_changes:
+        names = ("outageInterval", "firstOutage", "outageLength")
+    phase = (f"uniform(1us, {scenario.every}s)", "")
+    given = [(scenario.every, "s"), phase, (scenario.outage, "s")]
+    return {SCHEDULE + name: value for name, value in zip(names, given, strict=True)}
+
+
+def _over_preset(scenario: FlagValues) -> Values:
+    """A preset does not draw what a flag or a trace gives, and its terrestrial link gives way."""
+    own = presets.entries(scenario.preset)
+    traced = scenario.trace.columns if scenario.trace else {}
+    given = {
+        "nextDownlinkRate": scenario.down or "down_mbps" in traced,
+        "nextUplinkRate": scenario.up or "up_mbps" in traced,
+        "nextRtt": scenario.rtt or "rtt_ms" in traced,
+    }
+    values: Values = {
+        SCHEDULE + name: ("nan ", "s" if name == "nextRtt" else "bps")
+        for name, value in given.items()
+        if value and SCHEDULE + name in own
+    }
+    peak = max(scenario.down or 0, scenario.up or 0, _traced_peak(scenario) or 0)
+    if peak > (presets.number(scenario.preset, "*.terrestrialRate", "bps") or peak):
+        values["*.terrestrialRate"] = ("default", "")
+    rtt = scenario.rtt or _least_traced_rtt(scenario)
+    if rtt and rtt / 4 < (presets.number(scenario.preset, "*.terrestrialDelay", "s") or 0):
+        values["*.terrestrialDelay"] = ("default", "")
+    return values
+
+
+def _traced_peak(scenario: FlagValues) -> float | None:
+    extremes = scenario.trace.extremes if scenario.trace else {}
+    return max(
+        (1e6 * extremes[name][1] for name in _TRACED_RATES if name in extremes), default=None
+    )
+
+
+def _least_traced_rtt(scenario: FlagValues) -> float | None:
+    extremes = scenario.trace.extremes if scenario.trace else {}
+    return extremes["rtt_ms"][0] / 1000 if "rtt_ms" in extremes else None
+
+
+def _of_trace(scenario: FlagValues) -> Values:
+    """The means size the buffer, and the extremes the terrestrial links."""
+    if not (trace := scenario.trace):
+        return {}
+    means = {**_TRACED_RATES, "rtt_ms": ("*.rtt", "ms")}
+    return {
+        **{
+            key: (float(f"{trace.mean(name):.12g}"), unit)  # else rounding may add a packet
+            for name, (key, unit) in means.items()
+            if name in trace.columns
+        },
+        "*.highestRate": (_traced_peak(scenario), "bps"),
+        "*.leastRtt": (_least_traced_rtt(scenario), "s"),
+    }

@@ -1,0 +1,117 @@
+"""What a reader gets, and what it gives."""
+
+import functools
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sattcp.errors import SattcpError
+from sattcp.quantities import units
+from sattcp.quantities.amounts import Amount
+from sattcp.traces import spreadsheet
+
+Numbers = NDArray[np.float64]
+SPAN = Amount("time", units.duration, ("1 ms", "500 h"), "s")
+RATE_COLUMNS = {"down": "down_mbps", "up": "up_mbps"}
+_HEAD_CHARACTERS = 50_000
+_CODE_FENCE = re.compile(r"^```\w*$", re.M)
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file with what the user says about it, as in up.txt:link=up:skip=5s."""
+
+    file: Path
+    details: dict[str, str]
+
+    @classmethod
+    def parse(cls, given: str) -> "Source":
+        name, *pairs = re.split(r":(?=\s*[\w-]+\s*=)", given)
+        if _is_file(Path(given)):
+            name, pairs = given, []
+        if not _is_file(file := Path(name)):
+            cause = "it is a folder" if file.is_dir() else "there is no such file"
+            raise ValueError(f"{name!r}: {cause}")
+        details: dict[str, str] = {}
+        for key, _, value in (pair.partition("=") for pair in pairs):
+            if (key := spreadsheet.column_name(key)) in details:
+                raise ValueError(f"{given!r}: {key} is given twice")
+            details[key] = value.strip()
+        return cls(file, details)
+
+    @functools.cached_property
+    def text(self) -> str:
+        """Without what a copy from a terminal or a web page adds."""
+        from ftfy.fixes import remove_terminal_escapes
+
+        text = remove_terminal_escapes(spreadsheet.text_of(self.file)).replace("\u00a0", " ")
+        return _CODE_FENCE.sub("", text) if "```" in text else text
+
+    @property
+    def head(self) -> str:
+        """Enough to tell the format by."""
+        return self.text[:_HEAD_CHARACTERS]
+
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    def error(self, cause: str, line: int | None = None) -> SattcpError:
+        return SattcpError(f"{self.file}{f', line {line}' if line else ''}: {cause}")
+
+    def detail(self, name: str, amount: Amount, default: Any = None) -> Any:
+        try:
+            return amount.read(self.details[name]) if name in self.details else default
+        except ValueError as error:
+            raise self.error(f"{name}: {error}") from error
+
+    def choice(self, name: str, choices: Sequence[str]) -> str | None:
+        if name not in self.details:
+            return None
+        if (chosen := self.details[name].lower()) not in choices:
+            raise self.error(f"{name} is {chosen!r}. Choose from: {', '.join(choices)}")
+        return chosen
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except OSError:  # with all its details, a name may be longer than any file's
+        return False
+
+
+@dataclass(frozen=True)
+class Measurement:
+    what: str  # as in "ping, 300 probes"
+    times: Numbers  # in seconds, rising from 0; each row holds until the next
+    columns: dict[str, Numbers]  # by the names of the plain form
+    length: float
+    remarks: list[str] = field(default_factory=list)  # sentences: what was assumed or left out
+    repeats: bool = False
+
+
+class Format(NamedTuple):
+    name: str  # for :format=
+    recognizes: Callable[[Source], object]  # true only where no other reading is likely
+    read: Callable[[Source], Measurement]
+    details: Sequence[str] = ()
+
+
+def length_of(times: Numbers) -> float:
+    """The last row counts for as long as the one before it."""
+    return float(2 * times[-1] - times[-2]) if len(times) > 1 else 1.0
+
+
+def held(values: Numbers) -> Numbers:
+    """Each NaN gives way to the value before it, or at the start to the first."""
+    is_known = ~np.isnan(values)
+    latest = np.where(is_known, np.arange(len(values)), is_known.argmax())
+    return np.take(values, np.maximum.accumulate(latest))
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"

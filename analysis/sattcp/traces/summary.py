@@ -1,0 +1,58 @@
+"""A trace's figures over time."""
+
+import numpy as np
+from tabulate import tabulate
+
+from sattcp.traces.source import Numbers, counted, length_of
+from sattcp.traces.trace import Trace
+
+# A title, a unit, and the factor that gives it.
+LABELS = {
+    "down_mbps": ("Downlink", "Mbit/s", 1),
+    "up_mbps": ("Uplink", "Mbit/s", 1),
+    "rtt_ms": ("RTT", "ms", 1),
+    "loss": ("Downlink loss", "%", 100),
+    "up_loss": ("Uplink loss", "%", 100),
+    "rain_db": ("Rain", "dB", 1),
+}
+_SHORT_ROW = 0.05  # the rate of so short a row tells only whether a packet fell into it
+
+
+def edges(trace: Trace) -> Numbers:
+    """Where each row starts, and where the last ends."""
+    times = np.array(trace.times, float)
+    return np.append(times, trace.period or length_of(times))
+
+
+def averaged(trace: Trace, column: str, over: Numbers) -> Numbers:
+    """From each of these times to the next."""
+    rows = edges(trace)
+    integral = np.concatenate([[0], np.cumsum(np.diff(rows) * trace.columns[column])])
+    return np.asarray(np.diff(np.interp(over, rows, integral)) / np.diff(over))
+
+
+def is_packet_by_packet(trace: Trace, column: str) -> bool:
+    if not column.endswith("_mbps"):
+        return False
+    changes = np.array(trace.times)[1:][np.diff(trace.columns[column]) != 0]
+    return len(changes) > 1 and bool(np.median(np.diff(changes)) < _SHORT_ROW)
+
+
+def _row(trace: Trace, column: str) -> list[object]:
+    title, unit, scale = LABELS[column]
+    bounds, values = edges(trace), np.array(trace.columns[column], float)
+    if is_packet_by_packet(trace, column):
+        bounds = np.linspace(0, bounds[-1], max(round(bounds[-1]), 1) + 1)
+        title, values = f"{title}, by the second", averaged(trace, column, bounds)
+    order = np.argsort(values)
+    passed = np.cumsum(np.diff(bounds)[order])
+    median = values[order[np.searchsorted(passed, passed[-1] / 2)]]
+    figures = (values.min(), median, trace.mean(column), values.max())
+    return [f"{title} ({unit})", *(scale * each for each in figures)]
+
+
+def of(trace: Trace) -> str:
+    rows = [_row(trace, column) for column in trace.columns]
+    headers = [f"{counted(len(trace.times), 'row')}, {edges(trace)[-1]:.6g} s"]
+    table = tabulate(rows, [*headers, "least", "median", "mean", "most"], floatfmt=".5g")
+    return f"{trace.note()}\n\n{table}"
