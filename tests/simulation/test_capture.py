@@ -40,6 +40,6 @@ def test_tshark_finds_the_same_sound_packets_from_lean_and_inet_nodes(simulate, 
 
 def test_compare_leaves_a_capture_for_each_variant(omnetpp, tmp_path):
     folder = tmp_path / 'my "captures" ${x}'
-    command("compare", "peach", "cubic+rack", "--size", "14600", "--seeds", 2, "--pcap", folder)
+    command("compare", "peach", "cubic+rack", "--size", "14480", "--seeds", 2, "--pcap", folder)
     assert {file.name for file in folder.glob("[!.]*")} == {"peach.pcap", "cubic+rack.pcap"}
-    assert (dissect(folder / "cubic+rack.pcap")["tcp.len"] == MSS).sum() == 10
+    assert (dissect(folder / "cubic+rack.pcap")["tcp.len"] == MSS - 12).sum() == 10  # timestamps

@@ -62,5 +62,5 @@ def test_value_past_a_limit_is_refused(flag, past):
     assert_refused(command("compare", "sack", f"{flag}={past}"), flag)
 
 
-def test_largest_window_is_the_default(csv_of):
-    assert csv_of("sack --size 1MB --window 1GiB").equals(csv_of("sack --size 1MB"))
+def test_largest_window_is_the_default_of_rfc_hosts(csv_of):
+    assert csv_of("sack+rfc --size 1MB --window 1GiB").equals(csv_of("sack+rfc --size 1MB"))

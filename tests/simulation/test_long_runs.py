@@ -52,7 +52,9 @@ def test_running_out_of_memory_says_what_to_lower(simulator):
     def limit_memory():
         resource.setrlimit(resource.RLIMIT_DATA, (300_000_000, 300_000_000))
 
-    link = shlex.split("--down 100G --size 1TB --set mss=64 --set initialWindow=16000000")
+    link = shlex.split(
+        "--hosts rfc --down 100G --size 1TB --set mss=64 --set initialWindow=16000000"
+    )
     arguments = [PROGRAM, "compare", "sack", *link, "--jobs", "1", "--simulator", simulator.name]
     done = subprocess.run(arguments, preexec_fn=limit_memory, capture_output=True, text=True)
     assert done.returncode == 1

@@ -67,6 +67,7 @@ def test_timed_flow_without_a_handshake_is_unfinished(simulate, settings, split)
 def test_only_the_satellite_limits_an_upload(csv_of, flags):
     """It gets what it would behind terrestrial links that are far faster still."""
     link = f"sack {flags} --up 100M --uploads 1 --duration 20s --rtt 50ms"
+    link += " --hosts rfc --up-buffer none"
     usual, ample = (
         csv_of(f"{link} {more}").loc[("sack", "upload_goodput"), "mean"]
         for more in ("", "--set terrestrialRate=10Gbps --set clientRate=10Gbps")

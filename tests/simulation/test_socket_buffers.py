@@ -77,6 +77,7 @@ def test_connection_that_is_cut_off_returns_from_its_limit_to_idle(simulate, set
         "*.flows": 2,
         "*.client[0].**.duration": "8s",
         "*.client[1].**.duration": "12s",
+        "**.checkContent": False,  # an endless reply cannot be held in memory
     }
     run = simulate("cubic", LINUX | first_ends_early | settings | recording("sendLimit"))
     assert [value for _, value in run.events("sendLimit")][-2:] == [limit, IDLE]
