@@ -14,8 +14,8 @@ _REMEDIES = {
     "send_buffer_limited": ("send buffer", "Raise the sender's tcp_wmem, as --hosts tuned does."),
     "receive_window_limited": (
         "receive window",
-        "Its limit is --window, or else the receiver's tcp_rmem, which --hosts tuned lifts. "
-        "Below that limit Linux opens it gradually, from 64 KB.",
+        "If the question or study sets a window, that is the limit. Otherwise Linux opens it "
+        "gradually from 64 KB, up to a tcp_rmem that --hosts tuned lifts.",
     ),
 }
 Units = Mapping[str, str] | None
