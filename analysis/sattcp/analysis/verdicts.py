@@ -20,8 +20,7 @@ def listed(words: Sequence[str]) -> str:
 
 
 def in_a_sentence(name: str) -> str:
-    label = metrics.metric(name).label
-    return label[0].lower() + label[1:]
+    return metrics.in_a_sentence(metrics.metric(name).label)
 
 
 def _amount(name: str, value: float) -> str:

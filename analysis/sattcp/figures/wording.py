@@ -22,12 +22,6 @@ _KINDS = {
 }
 
 
-def _in_a_sentence(label: str) -> str:
-    return (
-        label if label[1:2].isupper() or label.startswith("Jain") else label[:1].lower() + label[1:]
-    )
-
-
 class Wording:
     def __init__(self, table: pd.DataFrame, spec: FigureSpec, *, is_drawn: bool = False) -> None:
         """matplotlib reads $...$ as a formula, which only the words of a `spec` may hold."""
@@ -79,13 +73,13 @@ class Wording:
         bases = [self.entry(name, value) for name, value in spec.baseline.items()]
         text = _KINDS[spec.kind].format(
             what=self.metric().label,
-            x=_in_a_sentence(across.label),
-            y=_in_a_sentence(self.condition(spec.y or "").label),
+            x=metrics.in_a_sentence(across.label),
+            y=metrics.in_a_sentence(self.condition(spec.y or "").label),
             baseline=next(iter(bases), "each variant's baseline"),
         )
         each = dict.fromkeys(name for name in (spec.hue, spec.panels) if name and name != spec.x)
         if labels := [
-            _in_a_sentence(self.condition(name).label) for name in each if name != "study"
+            metrics.in_a_sentence(self.condition(name).label) for name in each if name != "study"
         ]:
             text += f", for each {' and '.join(labels)}"
         return f"{text}. {self.fixed()}".rstrip()

@@ -155,3 +155,8 @@ def in_display_order(names: list[str]) -> list[str]:
 def _from_name(name: str) -> str:
     is_plain = "." not in name and name == name.lower()
     return name.replace("_", " ").strip().capitalize() if is_plain else name
+
+
+def in_a_sentence(label: str) -> str:
+    keeps_capital = label[1:2].isupper() or label.startswith("Jain")
+    return label if keeps_capital else label[:1].lower() + label[1:]

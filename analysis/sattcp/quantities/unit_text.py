@@ -15,3 +15,7 @@ def of(value: float, unit: str, digits: int = 12) -> str:
     name, size = next((each for each in scales if value >= each[1] or not value), scales[-1])
     rounded = float(f"{value / size:.{digits}g}")
     return f"{rounded:.12g} {name}".rstrip()
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{count:,.0f} {noun}{'' if count == 1 else 's'}"

@@ -20,16 +20,14 @@ def of(scenario: FlagValues) -> dict[str, str]:
         "*.client[*].tcp.advertisedWindow": (scenario.window, ""),
         **of_flags(scenario, "delayed_ack"),
     }
-    entries = as_entries(
-        values | _of_trace(scenario) | _over_preset(scenario) | _of_outages(scenario)
-    )
+    outages = _of_outages(scenario)
+    entries = as_entries(values | _of_trace(scenario) | _over_preset(scenario) | outages)
     entries |= as_entries(of_flags(scenario, "hosts"))
     if scenario.trace:
         entries[TRACE_KEY] = ini_string("trace.csv")  # a question puts its own name here
-    has_intervals = bool(_of_outages(scenario))
-    if has_intervals:  # as the [Config changing] has it
+    if outages:  # as the [Config changing] has it
         entries[SCHEDULE + "rng-0"] = "3"
-    if has_intervals or scenario.has_loads:
+    if outages or scenario.has_loads:
         entries["num-rngs"] = "5" if scenario.has_loads else "4"
     return entries
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from sattcp.errors import SattcpError
 from sattcp.quantities import amounts
+from sattcp.quantities.unit_text import counted
 from sattcp.traces import trace
-from sattcp.traces.source import SPAN, Measurement, Numbers, Source, counted, length_of
+from sattcp.traces.source import SPAN, Measurement, Numbers, Source, length_of
 
 DETAILS = ("skip", "length", "repeat", "without")
 _SHORT_NAMES = {name.removesuffix("_mbps").removesuffix("_ms"): name for name in trace.LIMITS}

@@ -111,7 +111,3 @@ def held(values: Numbers) -> Numbers:
     is_known = ~np.isnan(values)
     latest = np.where(is_known, np.arange(len(values)), is_known.argmax())
     return np.take(values, np.maximum.accumulate(latest))
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"

@@ -3,7 +3,8 @@
 import numpy as np
 from tabulate import tabulate
 
-from sattcp.traces.source import Numbers, counted, length_of
+from sattcp.quantities.unit_text import counted
+from sattcp.traces.source import Numbers, length_of
 from sattcp.traces.trace import Trace
 
 # A title, a unit, and the factor that gives it.

@@ -30,10 +30,6 @@ def fact(label: str, value: str, phrase: str = "") -> Iterator[Fact]:
         yield Fact(label, (value,), phrase)
 
 
-def counted(count: float, noun: str) -> str:
-    return f"{count:,.0f} {noun}{'' if count == 1 else 's'}"
-
-
 def amount(value: float, unit: str) -> str:
     return unit_text.of(value, unit, _DIGITS)
 

@@ -5,7 +5,8 @@ import math
 import re
 from collections.abc import Iterator
 
-from sattcp.catalog.testbed.facts import Fact, Network, amount, counted, fact
+from sattcp.catalog.testbed.facts import Fact, Network, amount, fact
+from sattcp.quantities.unit_text import counted
 
 _SCHEDULE = "satellite.schedule."
 _DOWN, _UP = "satellite.downlink.", "satellite.uplink."

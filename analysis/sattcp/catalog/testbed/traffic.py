@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from sattcp.catalog.testbed.facts import Fact, Network, counted, fact
+from sattcp.catalog.testbed.facts import Fact, Network, fact
 from sattcp.quantities import unit_text
+from sattcp.quantities.unit_text import counted
 
 _NOUNS = {
     "FileClient": "download",

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sattcp.traces.source import RATE_COLUMNS, Measurement, Numbers, Source, counted
+from sattcp.quantities.unit_text import counted
+from sattcp.traces.source import RATE_COLUMNS, Measurement, Numbers, Source
 
 DETAILS = ["link"]
 SEVERAL_TESTS = "it holds more than one test; keep one in a file"

@@ -8,8 +8,9 @@ import numpy as np
 
 from sattcp.quantities import amounts, units
 from sattcp.quantities.amounts import Amount
+from sattcp.quantities.unit_text import counted
 from sattcp.traces.readers import sky
-from sattcp.traces.source import SPAN, Format, Measurement, Numbers, Source, counted, held
+from sattcp.traces.source import SPAN, Format, Measurement, Numbers, Source, held
 
 _FIRST_LINE = re.compile(r"^[ \t]*1 [ \w]{5}[A-Z ] .{8} [ \d]{5}\.\d", re.M)
 _LINE_LENGTH = 69

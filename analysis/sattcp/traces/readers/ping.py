@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sattcp.quantities import amounts
+from sattcp.quantities.unit_text import counted
 from sattcp.traces import trace
 from sattcp.traces.readers import ping_log, ping_loop, ping_times
 from sattcp.traces.readers.ping_log import Log
-from sattcp.traces.source import Format, Measurement, Numbers, Source, counted, held
+from sattcp.traces.source import Format, Measurement, Numbers, Source, held
 
 _PROBES_OF_AN_OUTAGE = 3
 _GAPS = ("close", "hold", "outage")

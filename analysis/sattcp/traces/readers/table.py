@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sattcp.quantities.unit_text import counted
 from sattcp.traces import spreadsheet, trace
 from sattcp.traces.readers import dates, unrecognized
 from sattcp.traces.source import (
@@ -12,7 +13,6 @@ from sattcp.traces.source import (
     Measurement,
     Numbers,
     Source,
-    counted,
     held,
     length_of,
 )
