@@ -96,4 +96,6 @@ endif()
 install(TARGETS _runner LIBRARY DESTINATION sattcp)
 install(DIRECTORY ini ned simulations src DESTINATION sattcp/_project
     REGEX "/(results|Makefile|libsattcp[^/]*|\\.qtenvrc)$" EXCLUDE)
+install(DIRECTORY kernel DESTINATION sattcp/_project
+    REGEX "/(\\..*|vmlinux\\.h|Module\\.symvers|modules\\.order)$|\\.(k?o|mod|mod\\.c)$" EXCLUDE)
 install(DIRECTORY analysis/published analysis/reference DESTINATION sattcp/_project/analysis)

@@ -56,6 +56,10 @@ def _kernel() -> str:
     return f"{found.image}, with {', '.join(found.laws())}"
 
 
+def _headers() -> str:
+    return str(kernel.find().headers()[0])
+
+
 def has_qtenv() -> bool:
     return any((installation.locate_omnetpp().root / "lib").glob("*oppqtenv*"))
 
@@ -81,6 +85,8 @@ def examine(report: Callable[[str], None]) -> bool:
     has_runner = check("embedded runner", _runner)
     of_guest = {"QEMU": _qemu, "Linux kernel": _kernel}
     guest_verdicts = [check(*each, "--simulator linux") for each in of_guest.items()]
+    if all(guest_verdicts):
+        check("Linux headers", _headers, "apogee with --simulator linux")
     has_omnetpp = check("OMNeT++", _omnetpp)
     verdicts = [has_omnetpp, check("INET", _inet), check("make", _make)]
     if has_omnetpp:

@@ -25,7 +25,7 @@ _USUAL_FIRST_WINDOW = 65535  # a large buffer would be offered whole from the st
 _MOST_UNSENT = 1 << 22  # or filling a large buffer would keep the guest busy for milliseconds
 _DRAW_NOTHING = (
     *("reno", "cubic", "bic", "dctcp", "highspeed", "htcp", "hybla", "illinois", "lp", "nv"),
-    *("scalable", "vegas", "veno", "westwood", "yeah"),
+    *("scalable", "vegas", "veno", "westwood", "yeah", "apogee"),
 )
 _OTHER_CLASSES = (
     *blueprint_text.LINK_CLASSES,

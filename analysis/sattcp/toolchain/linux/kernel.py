@@ -48,6 +48,29 @@ class Kernel:
         usual, merged = (root / each / "modules" / self.release for each in ("lib", "usr/lib"))
         return usual if usual.is_dir() else merged
 
+    def _linked(self, name: str) -> Path:
+        """A package's absolute link is meant for the root into which it was unpacked."""
+        link = self._folder / name
+        target = link.readlink() if link.is_symlink() else link
+        if target != link and target.is_absolute():
+            return self.image.parents[1] / target.relative_to("/")
+        return link
+
+    def headers(self) -> tuple[Path, Path]:
+        """The folder of those that are configured, and that of those which all flavours share."""
+        configured, common = self._linked("build"), self._linked("source")
+        if not (self._folder / "source").is_symlink():
+            common = configured
+        needed = (configured / "Module.symvers", configured / "scripts/mod", common / "Makefile")
+        if not all(each.exists() for each in needed):
+            version = self.release.removesuffix("-amd64")
+            raise NotInstalledError(
+                f"{self.image.parents[1]} lacks the headers of Linux {self.release}. Unpack "
+                f"Debian's linux-headers-{self.release}, linux-headers-{version}-common and "
+                f"linux-kbuild-{version} there with `dpkg -x`; docs/linux.md has the commands"
+            )
+        return configured, common
+
     def _listed(self, name: str) -> dict[str, str]:
         """The paths of the modules in one of the kernel's lists, by their names."""
         paths = (self._folder / name).read_text().split()

@@ -10,7 +10,7 @@ from sattcp.toolchain import build, listing, progress, result_files
 from sattcp.toolchain.embedded import blueprint, blueprint_text
 from sattcp.toolchain.embedded import simulator as embedded
 from sattcp.toolchain.embedded.settings import Settings
-from sattcp.toolchain.linux import hosts, kernel
+from sattcp.toolchain.linux import apogee, hosts, kernel
 from sattcp.toolchain.linux.machine import Machine
 from sattcp.toolchain.runs import LINUX, SCALAR_FILE, TRACE_KEYS, Run, Setup
 
@@ -25,7 +25,11 @@ class LinuxSimulator:
         self.library = library
         self.machine = Machine(qemu, kernel.Kernel(image), library)
         self.origin = {"simulator": LINUX, "kernel": self.machine.kernel.release}
-        self.other_parts: Sequence[Path] = (*self.machine.parts, Path(hosts.__file__))
+        self.other_parts: Sequence[Path] = (
+            *self.machine.parts,
+            Path(hosts.__file__),
+            *apogee.SOURCES,
+        )
 
     @classmethod
     def ready(cls, setups: Sequence[Setup] = (), only: str = "") -> "LinuxSimulator":
@@ -112,16 +116,18 @@ def _blueprint(entries: Sequence[ini.Entry], found: kernel.Kernel) -> str:
     folders = dict.fromkeys(str(each.folder) for each in entries if each.key.endswith(TRACE_KEYS))
     try:
         network = blueprint.Network(Settings([e for e in entries if e.key != "seed-set"]))
-        hosts.check(network, found.laws())
+        hosts.check(network, [*found.laws(), apogee.LAW])
         name, modules, tables, *rest = blueprint_text.fields(network, list(folders))
     except NotCoveredError as gap:
         raise SattcpError(f"{gap}, and so cannot run on Linux") from gap
     tcps = {path: tables[place] for path, kind, place, *_ in modules if kind == "SatTcp"}
+    has_apogee = any(hosts.law_of(tcp) == apogee.LAW for tcp in tcps.values())
+    module = str(apogee.module_file(found)) if has_apogee else ""
     for index, (path, kind, place, *more) in enumerate(modules):
         if kind == "SatTcp":
             node, _, number = path.partition("[")
             peer = f"{'client' if node == 'server' else 'server'}[{number}"
-            tables.append(hosts.of_kernel(tcps[path], tcps[peer]))
+            tables.append(hosts.of_kernel(tcps[path], tcps[peer]) | {"module": module})
             modules[index] = (path, kind, len(tables) - 1, *more)
         elif kind == "Capture":  # datagrams get the addresses that the kernel's segments have
             nodes = dict.fromkeys(m[0].partition(".")[0] for m in modules if m[1] == "LeanPpp")

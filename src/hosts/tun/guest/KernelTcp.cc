@@ -56,6 +56,8 @@ KernelTcp::KernelTcp(Testbed& testbed, embedded::World& world, embedded::Node& n
 {
     if (world.log)
         log = &testbed.logs.try_emplace(pair, *world.log, pair).first->second;
+    if (const std::string file = settings.text("module"); !file.empty())
+        testbed.load(file);
     guest.call("make a network namespace", SYS_unshare, {CLONE_NEWNET});
     space = guest.call("open its namespace", SYS_open, {"/proc/self/ns/net", O_RDONLY});
     std::istringstream sysctls(settings.text("sysctls"));

@@ -1,6 +1,7 @@
 #include "hosts/tun/guest/Testbed.h"
 
 #include <fcntl.h>
+#include <fstream>
 #include <linux/random.h>
 #include <sched.h>
 #include <sys/epoll.h>
@@ -27,6 +28,21 @@ Testbed::Testbed(Guest& guest, std::uint32_t seed)
     // The default follows the guest's memory, and would shrink large windows. What a sender queues
     // counts towards it, though that takes no memory here.
     guest.writeFile("/proc/sys/net/ipv4/tcp_mem", "99999999 99999999 99999999");
+}
+
+void Testbed::load(const std::string& module)
+{
+    if (!modules.insert(module).second)
+        return;
+    std::ifstream file(module, std::ios::binary);
+    if (!file)
+        throw ModelError("cannot read ", module);
+    const int copy = guest.call("make a file", SYS_memfd_create, {"module", 0});
+    std::array<char, 1 << 15> block{};
+    while (const std::streamsize size = file.read(block.data(), block.size()).gcount())
+        guest.call("copy " + module, SYS_write,
+                   {copy, {block.data(), static_cast<std::size_t>(size)}, size});
+    guest.call("load " + module, SYS_finit_module, {copy, "", 0});
 }
 
 void Testbed::watch(int descriptor, std::uint32_t events, Listener listener)

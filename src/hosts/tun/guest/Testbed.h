@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "hosts/embedded/World.h"
 #include "hosts/tun/RealPacket.h"
 #include "hosts/tun/guest/Guest.h"
@@ -14,6 +16,8 @@ struct Testbed {
     /// Prepares the guest, and seeds its random numbers.
     Testbed(Guest& guest, std::uint32_t seed);
 
+    /// Loads a module of the kernel from one of our files, unless it has done so already.
+    void load(const std::string& module);
     /// Has the listener told of these events of epoll(7), until the descriptor is closed.
     void watch(int descriptor, std::uint32_t events, Listener listener);
     /// Queues a wait of at most this long for them.
@@ -28,6 +32,7 @@ struct Testbed {
 
   private:
     int epoll;
+    std::set<std::string> modules;
     std::deque<Listener> listeners;
 };
 
