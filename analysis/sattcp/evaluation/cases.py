@@ -1,11 +1,11 @@
 """What a trial is made of: cases, their runs, and the checks that read those."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from sattcp.evaluation.links import Link
+from sattcp.evaluation.links import Length, Link
 from sattcp.toolchain import runs
 
 Values = Mapping[str, float]
@@ -17,8 +17,9 @@ class Run(NamedTuple):
 
     @property
     def key(self) -> str:
-        """Cases that ask for the same run share it."""
-        return runs.text_digest([self.sender, repr(sorted(self.flags.items()))])[:16]
+        """Cases that ask for the same run share it. A trace counts by its files."""
+        flags = sorted((name, getattr(each, "sources", each)) for name, each in self.flags.items())
+        return runs.text_digest([self.sender, repr(flags)])[:16]
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,9 @@ class Check:
     wants: Literal["at least", "at most"]
     bound: float
     form: str = "{:.1%}"
+    # For the summary: whether a value is a ratio to the best of the others, or is to be set
+    # beside the values of the other senders.
+    ranks: Literal["", "as it is", "beside others"] = ""
 
     def text(self, value: float) -> str:
         return self.form.format(value) if math.isfinite(value) else "no result"
@@ -37,11 +41,12 @@ class Check:
 
     def shortfall(self, value: float) -> float:
         """The factor by which a value is worse than the bound. Up to 1 it meets that."""
-        if not math.isfinite(value):
-            return math.inf
-        if self.wants == "at most":
-            return value / self.bound
-        return self.bound / value if value > 0 else math.inf
+        return self.behind(value, self.bound)
+
+    def behind(self, value: float, other: float) -> float:
+        """The factor by which a value is worse than another."""
+        part, whole = (value, other) if self.wants == "at most" else (other, value)
+        return part / whole if math.isfinite(value) and whole > 0 else math.inf
 
 
 class Case(NamedTuple):
@@ -55,8 +60,10 @@ class Trial(NamedTuple):
     title: str
     criterion: str  # the heading in RFC 9743
     method: str
-    cases: Callable[[str, Link], Iterable[Case]]
-    links: Literal["drawn", "drawn and corners", "its own"] = "drawn"
+    cases: Callable[[str, Link], Iterable[Case]] | None = None  # on each drawn link
+    length: Length | None = None  # of those, for which a fast link is slowed
+    more_links: Sequence[Link] = ()  # which are not slowed
+    own_cases: Callable[[str], Iterable[Case]] | None = None  # which name their own links
 
 
 def ratio(part: float, whole: float) -> float:

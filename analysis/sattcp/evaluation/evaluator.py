@@ -12,16 +12,17 @@ from sattcp.campaign.effort import Effort
 from sattcp.catalog import options
 from sattcp.catalog.own_models import OwnModels
 from sattcp.errors import unknown
-from sattcp.evaluation import alone, links, peers, shared
+from sattcp.evaluation import alone, loaded, peers, real, shared
 from sattcp.evaluation.cases import Case, Check, Run, Trial, Values
 from sattcp.evaluation.links import Link
-from sattcp.measures import intervals
+from sattcp.measures import intervals, percentiles
 from sattcp.measures.intervals import Estimate
 from sattcp.scenario.question import Point, Question
 from sattcp.scenario.scenario import Scenario
 from sattcp.toolchain import installation
 
-TRIALS = {trial.name: trial for trial in (*alone.TRIALS, *shared.TRIALS)}
+TRIALS = {trial.name: trial for trial in (*alone.TRIALS, *loaded.TRIALS, *shared.TRIALS)}
+TRIALS |= {trial.name: trial for trial in real.TRIALS}
 STUDY = "evaluate"
 
 
@@ -33,6 +34,7 @@ class Brief:
     settings: Mapping[str, str] = field(default_factory=dict)
     own: OwnModels = field(default_factory=OwnModels)
     hosts: str = peers.HOSTS  # of every sender, rival and receiver
+    packets: int = peers.PACKETS
 
 
 @dataclass(frozen=True)
@@ -147,6 +149,8 @@ def evaluate(
 def _values(answer: answers.Answer) -> dict[str, list[Values]]:
     """By run and then by seed. A run that failed has none, so what reads it has no result."""
     by_run = answer.whole_runs().pivot(index=["case", "seed"], columns="metric", values="value")
+    tails = [name for name in by_run if percentiles.parts(str(name))]
+    by_run[tails] = by_run[tails].groupby("case").ffill()  # a pooled one stands at the first seed
     rows = dict(zip(by_run.index, by_run.to_dict("records"), strict=True))
     for job in answer.outcome.failed:
         rows[answer.point_of(job).labels["case"], job.run.seed] = {}
@@ -170,12 +174,13 @@ def _on_common_hosts(text: str, brief: Brief, effort: Effort) -> str:
 
 def _cases(sender: str, brief: Brief) -> Iterator[tuple[Trial, Link | None, Case]]:
     for trial in brief.trials:
-        if trial.links == "its own":
-            yield from ((trial, None, case) for case in trial.cases(sender, brief.links[0]))
-            continue
-        corners = links.CORNERS if trial.links == "drawn and corners" else []
-        for link in dict.fromkeys([*brief.links, *corners]):
-            yield from ((trial, link, case) for case in trial.cases(sender, link))
+        if trial.cases:
+            length = trial.length
+            drawn = (each.slowed(length, brief.packets) if length else each for each in brief.links)
+            for link in dict.fromkeys([*drawn, *trial.more_links]):
+                yield from ((trial, link, case) for case in trial.cases(sender, link))
+        if trial.own_cases:
+            yield from ((trial, None, case) for case in trial.own_cases(sender))
 
 
 def _point(run: Run, brief: Brief) -> Point:
