@@ -12,8 +12,12 @@ import pandas as pd
 import psutil
 import pytest
 import sattcp
+from click.testing import CliRunner
 from sattcp import project
+from sattcp.cli.evaluation import evaluate
 from sattcp.errors import SattcpWarning
+from sattcp.evaluation import checks, evaluator
+from sattcp.evaluation.cases import Case, Run, Trial
 from support import PROGRAM, assert_refused, command
 
 LAW = Path(__file__).with_name("Faulty.cc")
@@ -160,6 +164,7 @@ def test_a_run_that_is_slow_or_is_stopped_for_a_while_does_not_hang(simulator):
 def test_evaluate_counts_a_failed_run_as_no_result_and_names_it(simulator, tmp_path):
     flags = ["--only", "loss", "--links", 1, "--beside", "none", "--seeds", 2, "--law", LAW]
     flags += ["--set", "**.duration=3s", "--set", "faultyKind=2", "--simulator", simulator.name]
+    flags += ["--set", "*.meter.warmUp=0s", "--packets", 20_000]
     done = command("evaluate", "faulty", *flags, "--csv", cwd=tmp_path)
     assert done.returncode == 1
     table = pd.read_csv(io.StringIO(done.stdout.replace("last words\n", "")))
@@ -168,3 +173,17 @@ def test_evaluate_counts_a_failed_run_as_no_result_and_names_it(simulator, tmp_p
     assert failed["value"].isna().all() and not failed["met"].any()
     assert any(failed["command"].iloc[0] in line and DEEDS[2] in line for line in faults(done))
     assert DEEDS[2] in (tmp_path / "evaluation.html").read_text()
+
+
+def test_evaluate_writes_its_page_when_every_run_fails(embedded, tmp_path, monkeypatch):
+    run = Run("faulty", {"per": 0.05, "duration": 20})
+    case = Case("lossy", [run], lambda values: {checks.GOODPUT: values["goodput"]})
+    monkeypatch.setitem(
+        evaluator.TRIALS, "loss", Trial("loss", "", "", "", own_cases=lambda _: [case])
+    )
+    flags = ["--only", "loss", "--beside", "none", "--seeds", "2", "--law", str(LAW)]
+    flags += ["--set", "faultyKind=2", "--report", str(page := tmp_path / "page.html")]
+    done = CliRunner().invoke(evaluate, ["faulty", *flags])
+    assert done.exit_code == 1
+    assert "no result" in done.output
+    assert DEEDS[2] in page.read_text()

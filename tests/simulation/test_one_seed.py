@@ -111,6 +111,7 @@ def test_an_error_names_its_command():
 
 def test_a_worst_case_names_its_command(tmp_path):
     flags = ("--only", "loss", "--links", 1, "--beside", "none", "--set", "**.duration=5s")
+    flags += ("--set", "*.meter.warmUp=0s", "--packets", 20_000)
     done = command("evaluate", "cubic", *flags, "--seeds", 3, "--csv", cwd=tmp_path)
     row = pd.read_csv(io.StringIO(done.stdout)).set_index("check").loc["Goodput at 5% loss"]
     every = re.sub(r"--seed \d+$", "--seeds 3", row["command"])

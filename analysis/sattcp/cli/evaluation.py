@@ -1,5 +1,6 @@
 """The command that judges a sender."""
 
+import os
 import shlex
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,49 @@ from sattcp.campaign.effort import Effort
 from sattcp.catalog.options import HOSTS
 from sattcp.catalog.own_models import OwnModels
 from sattcp.cli import options, types
+from sattcp.errors import SattcpError
 from sattcp.evaluation import peers
+
+
+def _is_one_file(text: str) -> bool:
+    """Its name or its details may hold spaces, as in compare."""
+    from sattcp.traces.source import split_details
+
+    def is_file(word: str) -> bool:
+        return os.path.exists(split_details(word)[0])  # noqa: PTH110, as Path fails on long names
+
+    later = text.split()[1:]
+    has_more = any(word.startswith("--") or is_file(word) for word in later)
+    return not later or os.path.exists(text) or (is_file(text) and not has_more)  # noqa: PTH110
+
+
+def _flags_of_trace(text: str) -> dict[str, Any]:
+    """From a file as compare takes it, or from several and flags, split as a shell would."""
+    from sattcp.emulation import link
+
+    if _is_one_file(text):
+        return {"trace": [text]}
+
+    @click.command(add_help_option=False)
+    @click.argument("trace", metavar="FILE", nargs=-1, required=True)
+    @options.scenario_flags(
+        name for name in (*link.FLAGS, "duration", "warm_up") if name != "trace"
+    )
+    def parser() -> None: ...
+
+    given = parser.make_context("--trace", shlex.split(text)).params
+    return {name: value for name, value in given.items() if value not in (None, ())}
+
+
+def _trace(text: str) -> dict[str, Any]:
+    from sattcp.evaluation import measured
+
+    try:
+        return measured.link(_flags_of_trace(text))
+    except click.UsageError as error:
+        raise SattcpError(f"--trace {text!r}: {error.format_message()}") from error
+    except ValueError as error:
+        raise SattcpError(f"--trace {text!r}: {error}") from error
 
 
 @click.command(cls=options.WatchfulCommand)
@@ -36,6 +79,13 @@ from sattcp.evaluation import peers
     help="Run only these trials, such as start,loss.  [default: all]",
 )
 @click.option(
+    "--trace",
+    metavar="'FILE... [FLAG]...'",
+    multiple=True,
+    help="Also run on this measured link: a file as compare takes it, or several with the flags "
+    "that they lack, as in 'lte.down lte.up --rtt 60ms'. Repeatable, for more links.",
+)
+@click.option(
     "--links",
     type=click.IntRange(1, 100),
     default=4,
@@ -48,6 +98,13 @@ from sattcp.evaluation import peers
     default=0,
     show_default=True,
     help="Another number gives other links.",
+)
+@click.option(
+    "--packets",
+    type=click.IntRange(20_000, 10**8),
+    default=peers.PACKETS,
+    show_default=True,
+    help="Slow a drawn link until a run on it carries at most this many packets.",
 )
 @click.option(
     "--seeds",
@@ -83,7 +140,8 @@ def evaluate(name: str, beside: tuple[str, ...], report: Path, as_csv: bool, **g
     from sattcp.evaluation import evaluator, links
 
     own = OwnModels.load(given["law"], given["ned"], given["library"])
-    trials = evaluator.trials_named(given["only"])
+    traces = {text: _trace(text) for text in given["trace"]}
+    trials = evaluator.trials_named(given["only"], traces)
     others = [each for text in beside for each in text.split(",") if each.strip().lower() != "none"]
     options.check_report(report)
     context = click.get_current_context()
@@ -96,9 +154,17 @@ def evaluate(name: str, beside: tuple[str, ...], report: Path, as_csv: bool, **g
         simulator=given["wanted"],
         seed=given["seed"],
     )
+    for note in dict.fromkeys(each["trace"].note() for each in traces.values()):
+        effort.say(note)
     drawn = links.drawn(given["links"], given["draw"])
     brief = evaluator.Brief(
-        [name, *others], trials, drawn, dict(given["settings"]), own, given["hosts"]
+        [name, *others],
+        trials,
+        drawn,
+        dict(given["settings"]),
+        own,
+        given["hosts"],
+        given["packets"],
     )
     found = evaluator.evaluate(brief, effort, given["results"], command)
 

@@ -30,7 +30,7 @@ SHORT_TIME = Check("Their time, over that beside CUBIC", "at most", 1.25, _TIMES
 
 BLACKOUT = Check("Packets sent into a dead link", "at most", 10, "{:.0f}")
 OVERLOAD = Check("Sending rate at 30% loss, of the link's", "at most", 0.25)
-CROWD = Check("Dropped or retransmitted in a crowd", "at most", 0.1, ranks="beside others")
+CROWD = Check("Dropped or retransmitted in a crowd", "at most", 0.1)
 
 _LEAST_QUEUE = 0.001  # a ratio of two shorter queues says nothing
 

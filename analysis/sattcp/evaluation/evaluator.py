@@ -1,28 +1,28 @@
 """Runs the trials as one question, and reads the runs."""
 
-import math
+import functools
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sattcp.campaign import answers, failures
+from sattcp.campaign import answers
 from sattcp.campaign.effort import Effort
 from sattcp.catalog import options
 from sattcp.catalog.own_models import OwnModels
-from sattcp.errors import unknown
-from sattcp.evaluation import alone, loaded, peers, real, shared
+from sattcp.errors import SattcpError, unknown
+from sattcp.evaluation import alone, loaded, measured, peers, real, seeds, shared
 from sattcp.evaluation.cases import Case, Check, Run, Trial, Values
+from sattcp.evaluation.contests import Flags
 from sattcp.evaluation.links import Link
-from sattcp.measures import intervals, percentiles
+from sattcp.measures import percentiles
 from sattcp.measures.intervals import Estimate
 from sattcp.scenario.question import Point, Question
 from sattcp.scenario.scenario import Scenario
 from sattcp.toolchain import installation
 
-TRIALS = {trial.name: trial for trial in (*alone.TRIALS, *loaded.TRIALS, *shared.TRIALS)}
-TRIALS |= {trial.name: trial for trial in real.TRIALS}
+TRIALS = {trial.name: trial for part in (alone, loaded, shared, real) for trial in part.TRIALS}
 STUDY = "evaluate"
 
 
@@ -96,21 +96,26 @@ class Evaluation:
         return groups
 
 
-def trials_named(names: Sequence[str]) -> list[Trial]:
-    """All, without names."""
+def trials_named(names: Sequence[str], traces: Mapping[str, Flags] | None = None) -> list[Trial]:
+    """All, without names. Traces, as measured.link() gives them, are always run."""
     wanted = [name.strip().lower() for text in names for name in text.split(",")]
     for name in wanted:
-        if name not in TRIALS:
-            raise unknown("trial", name, TRIALS)
-    return [trial for name, trial in TRIALS.items() if name in wanted or not wanted]
+        if name not in (known := [*TRIALS, measured.NAME]):
+            raise unknown("trial", name, known)
+    if measured.NAME in wanted and not traces:
+        raise SattcpError(f"the trial {measured.NAME} needs a --trace")
+    chosen = [trial for name, trial in TRIALS.items() if name in wanted or not wanted]
+    return [*chosen, measured.trial(traces)] if traces else chosen
 
 
 def evaluate(
     brief: Brief, effort: Effort, results: Path | None = None, command: str = ""
 ) -> Evaluation:
-    """A reading is the mean over the effort's seeds."""
+    """A reading is taken from the means over the effort's seeds."""
     chosen = list(dict.fromkeys(_on_common_hosts(each, brief, effort) for each in brief.senders))
     cases = [(sender, *each) for sender in chosen for each in _cases(sender, brief)]
+    if not any(sender == chosen[0] for sender, *_ in cases):
+        raise SattcpError(f"{chosen[0]} cannot run over QUIC, so no case is left")
     runs = {run.key: run for *_, case in cases for run in case.runs}
     points = {key: _point(run, brief) for key, run in runs.items()}
     question = Question(list(points.values()), (), brief.own)
@@ -126,38 +131,40 @@ def evaluate(
 
     with answers.answered(question, effort, results, STUDY, command=command, kin=kin) as answer:
         faults = answer.law_faults()
-        if not answer.outcome.done:
-            raise failures.as_error(faults)
-        seeds = _values(answer)
+        values = _values(answer)
+    command_of = functools.cache(lambda key, seed: answer.command(points[key], seed))
     readings = []
     for sender, trial, link, case in cases:
-        for check, values in _by_seed(case, [seeds[run.key] for run in case.runs]).items():
-            worst = (effort.seed or 0) + values.index(max(values, key=check.shortfall))
-            again = [answer.command(points[run.key], worst) for run in case.runs]
-            estimate = intervals.estimate(values)
+        keys = [run.key for run in case.runs]
+        for check, (estimate, worst) in seeds.read(case, [values[key] for key in keys]).items():
+            again = [command_of(key, (effort.seed or 0) + worst) for key in keys]
             readings.append(Reading(trial, check, link, case.setting, sender, estimate, again))
     source = installation.maker_note(answer.simulator.origin)
     if faults:
         source += (
             f" A law failed, so {len(answer.outcome.failed):,} more have no result: {faults[0]}"
         )
-    most = max(map(len, seeds.values()))
+    most = max(map(len, values.values()))
     count = len(answer.outcome.done)
     return Evaluation(chosen, readings, count, source, brief, most, effort.seed, faults)
 
 
 def _values(answer: answers.Answer) -> dict[str, list[Values]]:
     """By run and then by seed. A run that failed has none, so what reads it has no result."""
-    by_run = answer.whole_runs().pivot(index=["case", "seed"], columns="metric", values="value")
-    tails = [name for name in by_run if percentiles.parts(str(name))]
-    by_run[tails] = by_run[tails].groupby("case").ffill()  # a pooled one stands at the first seed
-    rows = dict(zip(by_run.index, by_run.to_dict("records"), strict=True))
-    for job in answer.outcome.failed:
-        rows[answer.point_of(job).labels["case"], job.run.seed] = {}
-    seeds: dict[str, list[Values]] = defaultdict(list)
-    for (key, _), row in sorted(rows.items()):
-        seeds[key].append(defaultdict(lambda: math.nan, {str(k): v for k, v in row.items()}))
-    return seeds
+    rows: dict[tuple[str, int], Values] = {
+        (str(answer.point_of(job).labels["case"]), job.run.seed): {}
+        for job in answer.outcome.failed
+    }
+    if answer.outcome.done:
+        table = answer.whole_runs().pivot(index=["case", "seed"], columns="metric", values="value")
+        tails = list(filter(percentiles.parts, map(str, table)))
+        table[tails] = table[tails].groupby("case").ffill()  # if pooled, it is the first seed's
+        for key, row in zip(table.index, table.to_dict("records"), strict=True):
+            rows[key] = {str(metric): value for metric, value in row.items()}
+    by_run = defaultdict(list)
+    for key, seed in sorted(rows):
+        by_run[key].append(rows[key, seed])
+    return by_run
 
 
 def _on_common_hosts(text: str, brief: Brief, effort: Effort) -> str:
@@ -187,10 +194,3 @@ def _point(run: Run, brief: Brief) -> Point:
     settings = {**brief.settings, **run.flags.get("settings", {})}
     flags = {**run.flags, "hosts": brief.hosts, "settings": settings}
     return Point(options.normalized(run.sender), {"case": run.key}, Scenario(**flags), {})
-
-
-def _by_seed(case: Case, runs: Sequence[Sequence[Values]]) -> dict[Check, list[float]]:
-    """A run that drew no random number stands for every seed."""
-    seeds = range(max(map(len, runs)))
-    each = [case.read(*(run[seed % len(run)] for run in runs)) for seed in seeds]
-    return {check: [one[check] for one in each] for check in each[0]}

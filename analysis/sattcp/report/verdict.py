@@ -8,11 +8,18 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from sattcp.analysis import tables
+from sattcp.evaluation import standings
 from sattcp.evaluation.cases import Check, Trial
 from sattcp.evaluation.evaluator import TRIALS, Evaluation, Reading
+from sattcp.evaluation.standings import Lag
 from sattcp.figures import screen, trial_plot
 from sattcp.report import sections
 
+_RATIO = (
+    "Each sender's worst ratio to the best other of cubic, bbr and bbr3. "
+    "2× is half the goodput or fairness, or twice the time; under 1× it always leads."
+)
 _HOSTS = {
     "linux": "Linux 6.12 as it ships",
     "tuned": "Linux 6.12 with large socket buffers",
@@ -20,9 +27,9 @@ _HOSTS = {
 }
 
 
-class _Tally(NamedTuple):
+class _Miss(NamedTuple):
     worst: Reading
-    met: int
+    missed: int
     cases: int
 
 
@@ -33,44 +40,44 @@ class _Part(NamedTuple):
     rows: dict[str, dict[tuple[Check, str], Reading]]  # by place, and then by check and sender
 
 
-def _summary(evaluation: Evaluation) -> list[list[_Tally]]:
-    """A row for each check, with a tally for each sender."""
-    groups = [evaluation.by_check(sender) for sender in evaluation.senders]
+def _misses(evaluation: Evaluation) -> list[_Miss]:
+    """Of the sender on trial: one for each check of each trial, the worst first."""
     return [
-        [
-            _Tally(own[key][0], sum(each.is_met for each in own[key]), len(own[key]))
-            for own in groups
-        ]
-        for key in groups[0]
+        _Miss(own[0], sum(not each.is_met for each in own), len(own))
+        for own in evaluation.by_check(evaluation.senders[0]).values()
+        if not own[0].is_met
     ]
 
 
 def _conditions(evaluation: Evaluation) -> str:
     brief = evaluation.brief
     settings = ", ".join(f"{key}={value}" for key, value in brief.settings.items())
-    seeds = f"the mean of {evaluation.seeds} seeds" if evaluation.seeds > 1 else "one run"
+    seeds = f"the means of {evaluation.seeds} seeds" if evaluation.seeds > 1 else "one run"
     seeds += "" if evaluation.seed is None else f", with seed {evaluation.seed}"
+    drawn = f"The drawn links: {'; '.join(map(str, brief.links))}. "
+    if any(each.length for each in brief.trials):
+        drawn += f"Each is slowed where a run would carry over {brief.packets:,} packets. "
     return (
         f"Every sender and rival runs on {brief.hosts} hosts ({_HOSTS[brief.hosts]})"
         f"{f', with {settings}' if settings else ''}. "
-        f"The drawn links: {'; '.join(map(str, brief.links))}. A reading is {seeds}."
+        f"{drawn if any(each.cases for each in brief.trials) else ''}A reading is from {seeds}."
     )
 
 
-def _finding(evaluation: Evaluation) -> str:
-    summary = _summary(evaluation)
-    met = [sum(each.met for each in column) for column in zip(*summary, strict=True)]
-    count = sum(row[0].cases for row in summary)
-    others = ", ".join(
-        f"{n} {each}" for n, each in zip(evaluation.senders[1:], met[1:], strict=True)
-    )
-    text = f"{evaluation.senders[0]} meets {met[0]} of {count} bounds"
-    text += f" ({others})." if others else "."
-    if (worst := summary[0][0].worst).is_met:
-        return text
+def _finding(evaluation: Evaluation, lags: dict[Trial, dict[str, Lag]]) -> str:
+    """Only of the cases without a rival, in which to be behind is no courtesy."""
+    alone = [lag for row in lags.values() for lag in row.values()]
+    alone = [lag for lag in alone if lag.reading.check.ranks == "as it is"]
+    worst = {lag.reading.sender: lag for lag in sorted(alone, key=lambda lag: lag.ratio)}
+    sender, *others = evaluation.senders
+    if sender not in worst:
+        return f"{sender} {'misses bounds' if _misses(evaluation) else 'misses no bound'}."
+    reading = worst[sender].reading
+    rest = ", ".join(f"{each} {worst[each].text}" for each in others if each in worst)
     return (
-        f"{text} Its worst case is in “{worst.trial.title}” ({worst.place}). "
-        f"{worst.check.name}: {worst.text}, where {worst.check.target} is asked."
+        f"Without a rival, {sender}'s worst ratio to the best of the others is "
+        f"{worst[sender].text}, in “{reading.trial.title}” ({reading.place})."
+        + (f" The others': {rest}." if rest else "")
     )
 
 
@@ -86,34 +93,53 @@ def _part(evaluation: Evaluation, trial: Trial) -> _Part:
 
 def write(evaluation: Evaluation, command: str, file: Path) -> None:
     trials = dict.fromkeys(each.trial for each in evaluation.readings)
+    lags = standings.worst_lags(evaluation.readings)
     sections.render(
         "verdict.html.jinja",
         file,
         evaluation=evaluation,
         conditions=_conditions(evaluation),
-        finding=_finding(evaluation),
-        summary=_summary(evaluation),
+        finding=_finding(evaluation, lags),
+        ratio_note=_RATIO,
+        lags=lags,
+        misses=_misses(evaluation),
         parts=[_part(evaluation, trial) for trial in trials],
-        skipped=[name for name, trial in TRIALS.items() if trial not in trials],
+        skipped=[name for name, trial in TRIALS.items() if trial not in evaluation.brief.trials],
         command=command,
     )
 
 
 def as_text(evaluation: Evaluation) -> str:
-    rows = [["Trial", "Check", "Bound", "Met", "Worst", "Where"]]
-    for (worst, met, count), *_ in _summary(evaluation):
-        what = [worst.trial.name, worst.check.name, worst.check.target]
-        rows.append([*what, f"{met}/{count}", f"{worst.text} {worst.margin}", worst.place])
+    senders, lags = evaluation.senders, standings.worst_lags(evaluation.readings)
+    lines = [_conditions(evaluation), _finding(evaluation, lags)]
+    if lags:
+        rows = [["Trial", *senders, f"{senders[0]}'s worst case"]]
+        for trial, row in lags.items():
+            ratios = (row[each].text if each in row else "-" for each in senders)
+            place = row[senders[0]].reading.place if senders[0] in row else ""
+            rows.append([trial.name, *ratios, place])
+        lines += ["", _RATIO, *_aligned(rows)]
+    if misses := _misses(evaluation):
+        rows = [["Trial", "Check", "Bound", "Missed", "Worst", "Where"]]
+        for worst, missed, count in misses:
+            what = [worst.trial.name, worst.check.name, worst.check.target]
+            rows.append([*what, f"{missed}/{count}", f"{worst.text} {worst.margin}", worst.place])
+        lines += ["", f"The bounds that {senders[0]} misses, the worst first:", *_aligned(rows)]
+        lines += ["", "The worst run of each miss:", *_worst_runs(misses)]
+    elif lags:
+        lines += ["", "No bound is missed."]
+    return "\n".join(lines)
+
+
+def _aligned(rows: list[list[str]]) -> Iterator[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
-    table = [_conditions(evaluation), _finding(evaluation), "", *lines]
-    return "\n".join([*table, "", "The worst run of each row:", *_worst_runs(evaluation)])
+    return ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
-def _worst_runs(evaluation: Evaluation) -> Iterator[str]:
+def _worst_runs(misses: list[_Miss]) -> Iterator[str]:
     """Each command once, under the checks whose worst case it is."""
     checks = defaultdict(list)
-    for (worst, *_), *_ in _summary(evaluation):
+    for worst, *_ in misses:
         checks[worst.commands[0]].append(f"  # {worst.trial.name}: {worst.check.name}")
     for command, names in checks.items():
         yield from (*names, f"  {command}")
@@ -126,7 +152,7 @@ def as_csv(evaluation: Evaluation) -> str:
             "trial": each.trial.name,
             "rate": each.link and each.link.rate,
             "rtt": each.link and each.link.rtt,
-            "case": each.setting,
+            "case": tables.no_formula(each.setting),
             "check": each.check.name,
             "wants": each.check.wants,
             "bound": each.check.bound,
