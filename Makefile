@@ -10,6 +10,7 @@ BUILD := PYTHONPATH=analysis $(BIN)/python -m sattcp.build
 GTEST ?= $(CURDIR)/out/googletest
 SANITIZED := out/runner-sanitized
 CXX_FILES = $(shell find src tests benchmarks examples -name '*.cc' -o -name '*.h')
+KERNEL_FILES := kernel/glue.h kernel/tcp_apogee.c kernel/apogee.bpf.c
 JOBS = $(shell getconf _NPROCESSORS_ONLN)
 
 # The studies whose figures include time series.
@@ -17,7 +18,7 @@ SERIES_STUDIES := ftp-ideal ftp-terrestrial-delay ftp-link-rate ftp-congestion s
 # Those that also run on a real kernel.
 KERNEL_STUDIES = $(shell sed -n 's/^\[Config \(kernel-.*\)\]/\1/p' simulations/kernel/omnetpp.ini)
 
-.PHONY: all runner sanitized-runner library study-simulator declarations demo gui test test-builds unit-tests test-unit test-python soak lint test-slurm report bench bench-engine bench-load crosscheck reference clean
+.PHONY: all runner sanitized-runner library study-simulator declarations demo gui test test-builds unit-tests test-unit test-python soak soak-kernel lint test-slurm report bench bench-engine bench-load crosscheck reference clean
 
 # pip compiles no modules of an editable install, and a short command would wait for them.
 all: $(SATTCP) runner library
@@ -74,6 +75,10 @@ soak: .venv/test-extra
 	PYTHONPATH=tests $(BIN)/python -m soak 90000
 	PYTHONPATH=tests $(BIN)/python -m soak 10000 --first 90000 --sanitized
 
+# Needs what docs/linux.md lists. It loads Apogee only in a guest.
+soak-kernel: .venv/test-extra
+	PATH="$$PATH:/usr/sbin" PYTHONPATH=tests $(BIN)/python -m kernel_soak
+
 out/googletest-installed: | .venv/test-extra
 	test -d "$(GTEST)/include/gtest" || $(BIN)/python tests/unit/googletest.py "$(GTEST)"
 	@mkdir -p out && touch $@
@@ -84,7 +89,7 @@ unit-tests: sanitized-runner out/googletest-installed
 	@$(BIN)/cmake --build $(SANITIZED) --target unit-tests
 
 lint: .venv/lint-extra out/googletest-installed
-	clang-format --dry-run --Werror $(CXX_FILES)
+	clang-format --dry-run --Werror $(CXX_FILES) $(KERNEL_FILES)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

@@ -1,5 +1,6 @@
-"""Runs clang-tidy on all our C++. Files that include the simulator's headers need it installed."""
+"""Runs clang-tidy on our C++ and C. What includes the simulator's headers needs it installed."""
 
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -10,10 +11,11 @@ import nanobind
 from sattcp import project
 from sattcp.errors import NotInstalledError
 from sattcp.toolchain import build, installation
+from sattcp.toolchain.linux import kernel
 
 
 def _tidy(file: Path, flags: list[str]) -> bool:
-    command = ["clang-tidy", "--quiet", str(file), "--", "-std=c++17", "-Wall", "-Wextra", *flags]
+    command = ["clang-tidy", "--quiet", str(file), "--", "-Wall", *flags]
     done = subprocess.run(command, cwd=project.ROOT, capture_output=True, text=True)
     if done.returncode != 0:
         print(done.stdout or done.stderr, flush=True)
@@ -34,6 +36,23 @@ def _one_unit(name: str, *folders: Path) -> Path:
     return unit
 
 
+def _tidy_bpf() -> bool:
+    """This covers the glue. The module's own file needs the kernel's flags for GCC."""
+    try:
+        types = kernel.find().headers()[0] / "vmlinux"
+        if not (types.exists() and shutil.which("bpftool")):
+            raise NotInstalledError("it needs bpftool, and a vmlinux among the kernel's headers")
+    except NotInstalledError as error:
+        print(f"!!! clang-tidy SKIPPED kernel/: {error}")
+        return True
+    header = project.OUT / "tidy" / "vmlinux.h"
+    header.write_bytes(
+        subprocess.check_output(["bpftool", "btf", "dump", "file", types, "format", "c"])
+    )
+    flags = ["-target", "bpf", "-Isrc/cc/apogee", f"-isystem{header.parent}"]
+    return _tidy(project.ROOT / "kernel" / "apogee.bpf.c", flags)
+
+
 def main() -> None:
     libraries = [sys.argv[1], nanobind.include_dir(), sysconfig.get_path("include")]
     folders = sorted({file.parent for file in project.SOURCE.rglob("*.cc")})
@@ -48,6 +67,7 @@ def main() -> None:
         _one_unit("models", *models, project.ROOT / "benchmarks"),
         _one_unit("guest", guest, guest / "agent"),
         project.ROOT / "benchmarks" / "emulate" / "BareRelay.cc",
+        project.ROOT / "tests" / "kernel_soak" / "Traffic.cc",
     ]
     crosscheck = project.ROOT / "benchmarks" / "crosscheck"
     files += [project.ROOT / "examples" / "one-file" / "Gentle.cc"]
@@ -61,10 +81,11 @@ def main() -> None:
         files.insert(0, _one_unit("inet", *bound, project.ROOT / "examples" / "own-variant"))
     except NotInstalledError as error:
         print(f"!!! clang-tidy SKIPPED src/hosts/omnetpp: {error}")
-    flags = ["-Isrc", *(f"-isystem{folder}" for folder in libraries)]
+    flags = ["-std=c++17", "-Wextra", "-Isrc", *(f"-isystem{folder}" for folder in libraries)]
     with ThreadPoolExecutor(build.usable_cores()) as pool:
         failed = list(pool.map(lambda file: _tidy(file, flags), files)).count(False)
-    print(f"clang-tidy: {len(files)} units, {failed} with findings")
+    failed += not _tidy_bpf()
+    print(f"clang-tidy: {len(files) + 1} units, {failed} with findings")
     sys.exit(1 if failed else 0)
 
 

@@ -8,6 +8,8 @@
 #include <bpf/bpf_helpers.h>
 #include <bpf/bpf_tracing.h>
 
+// A function of BPF can take only five arguments, and cannot return a struct.
+#define inline inline __attribute__((always_inline))
 #define WRITE_ONCE(field, value) ((field) = (value))
 
 static inline struct tcp_sock *tcp_sk(const struct sock *sk)

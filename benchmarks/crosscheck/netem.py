@@ -4,7 +4,6 @@ No model of ours takes part, so this checks the link of `--simulator linux` from
 """
 
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -49,14 +48,6 @@ download() {
 """
 
 
-def _with_libraries(name: str) -> dict[str, bytes]:
-    if not (program := shutil.which(name)):
-        raise SattcpError(f"{name} is not on the PATH: install busybox-static and iproute2")
-    linked = subprocess.run(["ldd", program], capture_output=True, text=True).stdout
-    libraries = {path: Path("/", path).read_bytes() for path in re.findall(r"/(\S+) \(", linked)}
-    return {f"bin/{name}": Path(program).read_bytes(), **libraries}
-
-
 def _script(case: Case, folder: Path) -> bytes:
     link = f"--down {case.down:.0f} --up {case.up:.0f} --rtt {case.rtt}s --buffer {case.buffer}"
     command = [str(Path(sys.executable).with_name("sattcp")), "trace", *link.split()]
@@ -72,7 +63,7 @@ def measure(cases: Sequence[Case]) -> list[float]:
     modules = ["veth", "sch_netem", *(f"tcp_{law}" for law in laws if law != "reno")]
     files = initramfs.numbered(found.modules(modules)) | {"www/file": bytes(SIZE)}
     for name in _PROGRAMS:
-        files |= _with_libraries(name)
+        files |= initramfs.program(name)
     steps = (f"download {law} /{number}.sh\n" for number, law in enumerate(laws))
     files["init"] = "".join([_INIT, *steps, "busybox reboot -f\n"]).encode()
     with tempfile.TemporaryDirectory() as folder:

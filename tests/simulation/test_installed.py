@@ -11,6 +11,7 @@ import pytest
 import sattcp
 from sattcp import project
 from sattcp.toolchain import build, installation
+from sattcp.toolchain.linux import apogee
 from support import PROGRAM, command
 
 
@@ -75,6 +76,9 @@ def test_installed_from_a_wheel_of_a_git_url_it_runs_on_either_simulator(tmp_pat
         str(tmp_path / "packages") in (tmp_path / "own" / "walkthrough" / "seed=0.json").read_text()
     )
     assert os.access(tmp_path / "packages/sattcp/sattcp-link", os.X_OK) == (sys.platform == "linux")
+    for source in apogee.SOURCES:  # from which it builds the module
+        packaged = tmp_path / "packages/sattcp/_project" / source.relative_to(project.ROOT)
+        assert packaged.read_bytes() == source.read_bytes()
     ini = Path(use(tmp_path, "path", "ini", env=bare).stdout.strip())
     assert ini.is_relative_to(tmp_path / "packages") and (ini / "common.ini").exists()
     if not installation.exists():

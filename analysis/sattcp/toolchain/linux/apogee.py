@@ -21,7 +21,7 @@ SOURCES = (
 )
 
 
-def make_command(kernel: Kernel) -> list[str]:
+def _make_command(kernel: Kernel) -> list[str]:
     """Runs the kernel's own build system, also where its packages are only unpacked."""
     configured, common = kernel.headers()
     if not shutil.which("make"):
@@ -29,9 +29,9 @@ def make_command(kernel: Kernel) -> list[str]:
     return ["make", "--silent", "-C", str(configured), "-f", str(common / "Makefile")]
 
 
-def build_module(kernel: Kernel, sources: Sequence[Path] = SOURCES, flags: str = "") -> bytes:
+def build_module(kernel: Kernel, sources: Sequence[Path], flags: str = "") -> bytes:
     """It is the same in whichever folder it is built, so that runs repeat."""
-    command = make_command(kernel)
+    command = _make_command(kernel)
     with tempfile.TemporaryDirectory() as folder:
         for source in sources:
             shutil.copy(source, folder)
@@ -53,7 +53,7 @@ def module_file(kernel: Kernel) -> Path:
     if not file.exists():
         kernel.headers()
         print(f"Building {LAW} for Linux {kernel.release}", file=sys.stderr)
-        content = build_module(kernel)
+        content = build_module(kernel, SOURCES)
         file.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=file.parent) as folder:
             (draft := Path(folder, file.name)).write_bytes(content)

@@ -1,8 +1,13 @@
 """The files that a guest starts with, as an archive that is the same every time."""
 
+import re
+import shutil
 import stat
+import subprocess
 from collections.abc import Iterable, Mapping
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
+
+from sattcp.errors import NotInstalledError
 
 _MOUNT_POINTS = ("dev", "proc", "sys", "run")
 
@@ -10,6 +15,15 @@ _MOUNT_POINTS = ("dev", "proc", "sys", "run")
 def numbered(modules: Iterable[bytes]) -> dict[str, bytes]:
     """By the names under which sattcp-agent loads them."""
     return {f"{number:02}.ko": content for number, content in enumerate(modules)}
+
+
+def program(name: str) -> dict[str, bytes]:
+    """One of this machine's, with its libraries, for a guest that runs a script."""
+    if not (file := shutil.which(name)):
+        raise NotInstalledError(f"{name} is not on the PATH")
+    linked = subprocess.run(["ldd", file], capture_output=True, text=True).stdout
+    libraries = {path: Path("/", path).read_bytes() for path in re.findall(r"/(\S+) \(", linked)}
+    return {f"bin/{Path(name).name}": Path(file).read_bytes(), **libraries}
 
 
 def of(files: Mapping[str, bytes]) -> bytes:

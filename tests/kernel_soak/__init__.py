@@ -1,0 +1,1 @@
+"""Soaks Apogee's module and BPF program in a QEMU guest: `make soak-kernel`."""
