@@ -80,7 +80,7 @@ static inline void obey(struct sock *sk, struct apogee *ap)
 
     set_window_and_rate(sk, ap->cwnd, ap->pacing_rate);
     // This is for `ss`, and for a control that takes the socket over.
-    tp->snd_ssthresh = ap->is_starting ? NO_SSTHRESH : within(tp->snd_cwnd, 2, NO_SSTHRESH);
+    tp->snd_ssthresh = ap->mode == APOGEE_START ? NO_SSTHRESH : within(tp->snd_cwnd, 2, NO_SSTHRESH);
     if (ap->has_news) {
         const struct peer peer = peer_of(sk);
 
@@ -93,15 +93,12 @@ static inline void obey(struct sock *sk, struct apogee *ap)
 static inline void begin_if_due(struct sock *sk, struct flow *flow)
 {
     const struct tcp_sock *tp = tcp_sk(sk);
-    struct peer peer;
 
     if (flow->has_begun || sk->__sk_common.skc_state == TCP_SYN_SENT)
         return;
     flow->has_begun = true;
     flow->delivered_before = tp->delivered;
     flow->lost_before = tp->lost;
-    peer = peer_of(sk);
-    load_path(&peer, &flow->core.path);
     apogee_init(&flow->core, tp->tcp_mstamp, tp->mss_cache, tp->srtt_us >> 3, tp->snd_cwnd);
     obey(sk, &flow->core);
 }
@@ -186,6 +183,12 @@ static inline void on_ack(struct sock *sk, const struct rate_sample *rs)
         apogee_on_mark(&flow->core);
     flow->owes_mark = false;
     apogee_on_ack(&flow->core, &ack);
+    if (flow->core.wants_path) {
+        const struct peer peer = peer_of(sk);
+
+        load_path(&peer, &flow->core.path);
+        apogee_resume(&flow->core);
+    }
     obey(sk, &flow->core);
 }
 

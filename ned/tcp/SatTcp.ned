@@ -59,7 +59,7 @@ simple SatTcp like ITcp
         @variant[netblt](label=NETBLT; agreedRate=true; class=TcpNetblt; ownRepair=true; uncontrolled=true; summary="Numbered buffers at an agreed rate");
         @variant[super](label="Super TCP"; agreedRate=true; class=TcpSuper; ownRepair=true; uncontrolled=true; withoutSack=true; summary="A fixed window, for --pep");
         @variant[composite](label=Composite; agreedRate=true; class=TcpComposite; ownRepair=true; uncontrolled=true; summary="With +fast-open, what the survey proposes");
-        @variant[apogee](label=Apogee; class=TcpApogee; modelBased=true; summary="Ours: measures the rate and its share, and tells errors from congestion");
+        @variant[apogee](label=Apogee; class=TcpApogee; modelBased=true; resumes=true; summary="Ours: keeps a short queue, and tells errors from congestion");
         @variant[tahoe](label=Tahoe; class=TcpTahoe; withoutFastRecovery=true; withoutSack=true; summary="Slow start from one segment after each loss");
         @variant[htcp](label="H-TCP"; class=TcpHtcp; summary="Grows faster with the time since the last loss");
         @variant[constant-rate](label="Constant rate"; baseline=sack; class=TcpConstantRate; summary="Its rate grows equally fast at every RTT");
@@ -294,15 +294,6 @@ simple SatTcp like ITcp
 
         // Super TCP
         int superWindow @unit(B) = default(0B); // 0 is agreedRate times the handshake's RTT
-
-        // Apogee
-        bool apogeeJumps = default(true); // false doubles the rate in each round of the start
-        bool apogeeProbes = default(true); // for its share, and for a base RTT that has risen
-        bool apogeeHurries = default(true); // while the queue stays empty
-        bool apogeeDrains = default(true); // together with its own kind
-        bool apogeeToleratesErrors = default(true); // false takes each loss for congestion
-        bool apogeeCompetes = default(true); // with a flow that fills the buffer
-        bool apogeeExpectsGrants = default(true); // on a framed path
 
         // H-TCP
         // Delta_L: standard TCP for this long after a congestion

@@ -1,293 +1,144 @@
-#include "cc/Apogee.h"
+#include <cmath>
+#include <utility>
 
+#include "cc/apogee/core.h"
+#include "cc/startup/CarefulResume.h"
 #include "variants/Law.h"
 
 namespace sattcp {
 namespace {
 
-using apogee::Target;
-
-constexpr double GOAL_GAIN = 1.2; // per round
-constexpr double SETTLING = 1;
-constexpr double BETA_SHARED = 0.7;
-constexpr double BETA_ALONE = 0.85;
-constexpr double LEAST_TO_LEARN = 300; // in segments
-constexpr double LONGEST_GAP = 0.03;
-constexpr double JITTERS_OF_WINDOW = 2;
-constexpr double SPARE_SEGMENTS = 2;
-constexpr double FEW_SEGMENTS = 4;
-constexpr double MOST_CREDIT = 1.35;
-constexpr double CAUTION = 0.3;
-constexpr double RATE_SWING = 0.5;
-
-} // namespace
-
-Apogee::Apogee(const ApogeeSettings& settings, RandomSource randomUpTo)
-    : settings(settings), gauge(std::move(randomUpTo)), target(settings.hurries, settings.drains),
-      losses(settings.toleratesErrors)
-{
-}
-
-void Apogee::onStart(Flow& flow)
-{
-    start.emplace(flow.smss, settings.jumps, settings.expectsGrants);
-    if (flow.minRtt == 0) // the SYN was lost (RFC 6928 §2)
-        restartWindow = flow.smss;
-    window = start->window();
-    flow.cwnd = std::min(window, restartWindow);
-}
-
-void Apogee::onSent(Flow& flow, const Sending& segment)
-{
-    apogee::Probe *probe = gauge.sending(log.sent());
-    log.onSent(flow, segment.bytes);
-    Seconds gap = 0;
-    if (start)
-        gap = start->gapAfter(flow, segment.bytes, log.sent());
-    else
-        gap = probe != nullptr ? probe->gapAfter(segment.bytes, log.sent()) : segment.bytes / rate;
-    nextSendAt = flow.now + gap + owedGap;
-    // A slow flow sends pairs, or the receiver's delayed ACKs would look like a queue.
-    if (!start && owedGap == 0 && segment.bytes / rate > LONGEST_GAP)
-        owedGap = std::exchange(gap, 0);
-    else
-        gap += std::exchange(owedGap, 0);
-    flow.pacingRate = segment.bytes / std::max(gap, 1e-8);
-}
-
-void Apogee::onSegmentLost(Flow& /*flow*/, const LostSegment& segment)
-{
-    losses.onLost(segment);
-}
-
-void Apogee::control(Flow& flow, const Ack& ack)
-{
-    if (ack.delivery && ack.delivery->rate > 0)
-        deliveryRate = ack.delivery->rate;
-    restartWindow += 2 * ack.deliveredBytes;
-    if (const auto sample = log.take(flow, ack))
-        onSample(flow, *sample);
-    if (losses.judge(flow, ack, circumstances(flow)))
-        cut(flow, false);
-    const apogee::Probe *probe = gauge.sending(log.sent());
-    const double burst = probe != nullptr ? probe->rate * probe->lead : 0;
-    flow.cwnd = std::min(window + burst, restartWindow);
-}
-
-void Apogee::onSample(Flow& flow, const apogee::Sample& sample)
-{
-    if (const Seconds timeout = std::exchange(timeoutAt, NEVER); timeout < NEVER && !start) {
-        path.resume(flow.now);
-        if (sample.sentAt >= timeout && !isAlone()) // else an older segment was only late
-            shadow.restart(flow, std::min(shadow.window(), goal), 0.5);
-    }
-    if (restartWindow < 3 * window)
-        path.keepRateUntil(sample.sentAt);
-    const bool endsSlice = path.add(sample, flow.smss);
-    if (path.hasStalled)
-        losses.excuse(flow.now);
-    if (start) {
-        const bool isOver = start->add(path, endsSlice, log.sent());
-        window = start->window();
-        if (isOver)
-            endStart(flow);
-        return;
-    }
-    if (const auto base = gauge.add(flow, path)) {
-        path.base = *base;
-        rivalry.end();
-    }
-    if (endsSlice)
-        onSlice(flow);
-}
-
-void Apogee::endStart(Flow& flow)
-{
-    path.rate = std::max({path.rate, start->foundRate(),
-                          path.slice.arrivalRate(path.noise.jitter()), 2 * flow.smss / path.rtt()});
-    if (!start->isShared()) // the slower round before is still arriving
-        path.keepRateUntil(flow.now - path.base / 2);
-    gauge.assume(path, start->isShared() ? 0.5 : 1);
-    hasPressed = start->hasPressed();
-    start.reset();
-    goal = path.rate * path.base;
-    startEndedAt = steeredAt = flow.now;
-    steer(flow);
-}
-
-void Apogee::onSlice(Flow& flow)
-{
-    // The frames may show only after the start.
-    if (settings.expectsGrants && !hasPressed && path.noise.isFramed() && isAlone() && !isCapped) {
-        gauge.cancelProbe(flow.now);
-        start.emplace(flow.smss, settings.jumps, true).press(path, path.rate);
-        return;
-    }
-    // No queue warns of a policer, so the last peak is passed slowly.
-    const double pace = holdsShadow && shadow.isJustPastPeak() ? CAUTION : 1;
-    if (!(holdsShadow && losses.isLearning()))
-        shadow.advance(flow, pace * std::min(path.step, path.rtt()), path.rtt());
-    if (!holdsShadow && shadow.window() > 0.9 * shadow.lastPeak())
-        losses.stopLearning();
-    target.onSlice(flow, path, !isCapped && !path.slice.sum.isLimited, isAlone());
-    if (settings.competes && !distrustsDelay)
-        rivalry.onSlice(flow, path, gauge, Target::foreign(flow, path), shadow);
-    if (rivalry.isOn() && path.queue() > Target::foreign(flow, path) / 2)
-        losses.forget(path.step);
-    if (gauge.sending(log.sent()) == nullptr)
-        steer(flow);
-    if (settings.probes && !distrustsDelay)
-        gauge.probeIfDue(flow, path, rate, log.sent(), usualQueue, losses.errorRate());
-}
-
-void Apogee::steer(Flow& flow)
-{
-    const bool hadGrants = std::exchange(distrustsDelay, path.hasGrants && settings.expectsGrants);
-    if (distrustsDelay && !hadGrants)
-        shadow.restart(flow, std::min(1.25 * goal, shadow.window()), 1);
-    usualQueue = Target::at(flow, path, 1);
-    const Seconds queue = target.now(flow, path, gauge.share(path));
-    const double wanted =
-        std::max(path.rate * (path.base + queue), rivalry.leastRate(flow, shadow) * path.rtt());
-    const bool follows = rivalry.isOn() || distrustsDelay;
-    isCapped = follows || wanted > shadow.window();
-    const double rounds =
-        std::min((flow.now - std::exchange(steeredAt, flow.now)) / path.tempo(), 0.5);
-    goal += ((follows ? shadow.window() : wanted) - goal) * (1 - std::exp(-GOAL_GAIN * rounds));
-    goal = std::max(std::min(goal, shadow.window()), flow.smss);
-    if (distrustsDelay) {
-        rate = goal / path.base;
-        window = goal + SPARE_SEGMENTS * flow.smss;
-        return;
-    }
-    const double flight = path.flight(std::max(flow.now, nextSendAt), log.sent() + flow.smss);
-    const double even = goal / path.meanRtt();
-    const Seconds settling = std::max(SETTLING * path.tempo(), 1.5 * path.step);
-    rate = std::clamp(even + (goal - flight) / settling, (1 - RATE_SWING) * even,
-                      (1 + RATE_SWING) * even);
-    window = 1.25 * goal + JITTERS_OF_WINDOW * path.rate * path.noise.jitter() +
-             SPARE_SEGMENTS * flow.smss;
-    // In a crowd the shadow can fall no further, and only timeouts still thin the load.
-    if (isCapped && !isAlone() && goal < FEW_SEGMENTS * flow.smss)
-        window = std::max(goal, 2 * flow.smss);
-}
-
-apogee::LossJudge::Circumstances Apogee::circumstances(const Flow& flow) const
-{
-    if (start)
-        return {true, false, false, false};
-    const bool isShared = !isAlone();
-    const bool isDeep = path.newest.rtt - path.base > 1.5 * usualQueue + 2 * path.noise.jitter();
-    const bool isWatched = losses.isLearning() || (isShared && target.showsDrain(flow, path));
-    return {false, isShared, isDeep || (isShared && !path.isEmpty()),
-            isWatched && (path.isEmpty() || distrustsDelay)};
-}
-
-void Apogee::cut(Flow& flow, bool isMark)
-{
-    losses.excuse(flow.now);
-    if (!path.isKnown()) { // in the first flight or two
-        restartWindow = std::max(flow.inFlight / 2, flow.smss);
-        return;
-    }
-    const bool wasStarting = start.has_value();
-    if (wasStarting)
-        endStart(flow);
-    gauge.cancelProbe(flow.now);
-    const bool isShared = !isAlone() && !path.isEmpty();
-    const bool isOwnQueue =
-        isAlone() && path.newest.rtt - path.base > 2 * usualQueue + path.base / 4;
-    if (isOwnQueue && !isMark && !rivalry.isOn()) { // as when the link slows down
-        goal = std::min(goal, path.rate * (path.base + usualQueue));
-        steer(flow);
-        return;
+/// Joins Apogee's core to the simulated transports. It tells the core no more than kernel/glue.h
+/// can: whole segments, whole microseconds, rate samples, and a count of the losses.
+class Apogee : public ModelBasedControl {
+  public:
+    Needs needs() const override
+    {
+        Needs all = ModelBasedControl::needs();
+        all.savedPath = true;
+        return all;
     }
 
-    const Seconds rtt = std::max(path.meanRtt(), path.base + path.noise.wander());
-    const double carried =
-        deliveryRate > 0 ? std::min(path.rate, deliveryRate / (1 - losses.errorRate())) : path.rate;
-    const double due = isShared ? rivalry.rateDue(flow) : 0;
-    double from = std::min(carried * rtt, shadow.window());
-    if (distrustsDelay)
-        from = shadow.window();
-    else if (isShared) // in a truce, the flow has held less than its shadow
-        from = std::max(
-            from,
-            carried / path.rate *
-                std::max(due * rtt, due > 0 ? 0 : std::min(shadow.window(), MOST_CREDIT * from)));
-    if (!wasStarting)
-        from = std::max(from, goal / 2);
-    shadow.restart(flow, from, isShared ? BETA_SHARED : BETA_ALONE);
-    holdsShadow = !isShared;
-    losses.learn(std::max(LEAST_TO_LEARN, 3 * path.rate * rtt / flow.smss));
-    // Flows that start together overflow the buffer without any rival.
-    if (isShared && settings.competes && flow.now > startEndedAt + 2 * rtt)
-        rivalry.onOverflow(flow, path, Target::foreign(flow, path), shadow,
-                           std::min(std::max(carried, due), from / rtt));
-    steer(flow);
-}
+    void onStart(Flow& flow) override
+    {
+        apogee_init(&core, micros(flow.now), static_cast<ap_u32>(flow.smss), micros(flow.minRtt),
+                    segments(flow, flow.cwnd));
+        obey(flow);
+    }
 
-void Apogee::onCongestion(Flow& flow, const Congestion& congestion)
-{
-    if (congestion.cause == Congestion::Cause::Ecn)
-        cut(flow, true);
-}
+    // Linux paces no connection's first ten segments, whatever its control asks for.
+    void onSent(Flow& flow, const Sending& /*segment*/) override
+    {
+        if (sent < AP_INITIAL_WINDOW && ++sent == AP_INITIAL_WINDOW)
+            obey(flow);
+    }
 
-void Apogee::onTimeout(Flow& flow, bool /*repeated*/)
-{
-    flow.cwnd = restartWindow = flow.smss;
-    timeoutAt = flow.now;
-    losses.excuse(flow.now);
-    gauge.cancelProbe(flow.now);
-}
+    void onSegmentLost(Flow& /*flow*/, const LostSegment& /*segment*/) override { ++news.lost; }
 
-void Apogee::onUndo(Flow& /*flow*/, const PriorWindows& /*prior*/)
-{
-    restartWindow = MAX_WINDOW;
-}
+    void onCongestion(Flow& /*flow*/, const Congestion& congestion) override
+    {
+        if (congestion.cause == Congestion::Cause::Ecn)
+            apogee_on_mark(&core);
+        else if (congestion.cause == Congestion::Cause::TailProbe)
+            ++news.lost;
+    }
 
-void Apogee::report(StateSink& sink) const
-{
-    sink.add("bandwidth", 8 * path.rate, "bit/s");
-    sink.add("goal", start ? window : goal, "B");
-    sink.add("share", gauge.share(path), "ratio");
-    sink.add("error_rate", losses.errorRate(), "ratio");
-    sink.add("competes", rivalry.isOn() || distrustsDelay ? 1 : 0, "ratio");
-}
+    void onTimeout(Flow& flow, bool /*repeated*/) override
+    {
+        apogee_on_timeout(&core);
+        obey(flow);
+    }
 
-namespace {
+    void onUndo(Flow& flow, const PriorWindows& /*prior*/) override
+    {
+        apogee_on_undo(&core);
+        obey(flow);
+    }
 
-std::unique_ptr<CongestionControl> makeApogee(const Parameters& tcp)
-{
-    ApogeeSettings settings;
-    settings.jumps = tcp.flag("apogeeJumps");
-    settings.probes = tcp.flag("apogeeProbes");
-    settings.hurries = tcp.flag("apogeeHurries");
-    settings.drains = tcp.flag("apogeeDrains");
-    settings.toleratesErrors = tcp.flag("apogeeToleratesErrors");
-    settings.competes = tcp.flag("apogeeCompetes");
-    settings.expectsGrants = tcp.flag("apogeeExpectsGrants");
-    return makeController<Apogee>(settings, randomSourceFrom(tcp.drawBits()));
-}
+    void onIdle(Flow& flow) override
+    {
+        apogee_on_restart(&core, micros(flow.now));
+        obey(flow);
+    }
 
-constexpr ApogeeSettings APOGEE_DEFAULTS;
-const Law
-    APOGEE("apogee", "Apogee",
-           {{"apogeeJumps", APOGEE_DEFAULTS.jumps, "",
-             "false doubles the rate in each round of the start"},
-            {"apogeeProbes", APOGEE_DEFAULTS.probes, "",
-             "for its share, and for a base RTT that has risen"},
-            {"apogeeHurries", APOGEE_DEFAULTS.hurries, "", "while the queue stays empty"},
-            {"apogeeDrains", APOGEE_DEFAULTS.drains, "", "together with its own kind"},
-            {"apogeeToleratesErrors", APOGEE_DEFAULTS.toleratesErrors, "",
-             "false takes each loss for congestion"},
-            {"apogeeCompetes", APOGEE_DEFAULTS.competes, "", "with a flow that fills the buffer"},
-            {"apogeeExpectsGrants", APOGEE_DEFAULTS.expectsGrants, "", "on a framed path"}},
-           {30,
-            "TcpApogee",
-            "Ours: measures the rate and its share, and tells errors from congestion",
-            {MODEL_BASED}},
-           makeApogee);
+    void control(Flow& flow, const Ack& ack) override
+    {
+        news.now_us = micros(flow.now);
+        news.mss = static_cast<ap_u32>(flow.smss);
+        news.in_flight = segments(flow, flow.inFlight);
+        news.rtt_us = ack.rtt ? micros(*ack.rtt) : 0;
+        news.is_peer_limited = flow.flightSize + flow.smss > flow.advertisedWindow ? 1 : 0;
+        news.acked = news.prior_delivered = news.interval_us = 0;
+        if (ack.delivery)
+            note(flow, *ack.delivery);
+        apogee_on_ack(&core, &news);
+        if (core.wants_path != 0 && flow.savedPath != nullptr)
+            resume(flow);
+        obey(flow);
+    }
+
+    bool isStarting(const Flow& /*flow*/) const override { return core.mode == APOGEE_START; }
+
+    void report(StateSink& sink) const override
+    {
+        sink.add("mode", core.mode);
+        sink.add("bandwidth", 8 * static_cast<double>(core.rate), "bit/s");
+        sink.add("goal", static_cast<double>(ap_window_goal(&core) * core.mss), "B");
+        sink.add("error_rate", core.loss.error_ppm / 1e6, "ratio");
+        sink.add("competes", ap_is_shared(&core), "ratio");
+        sink.add("base_rtt", core.delay.base / 1e6, "s");
+        sink.add("allowance", core.delay.allowance / 1e6, "s");
+    }
+
+  private:
+    static ap_u64 micros(Seconds time) { return std::llround(time * 1e6); }
+
+    static ap_u32 segments(const Flow& flow, double bytes)
+    {
+        return static_cast<ap_u32>(std::llround(std::ceil(bytes / flow.smss)));
+    }
+
+    // The count goes on from where it was, since QUIC's packets grow when it has found the MTU.
+    void note(const Flow& flow, const RateSample& sample)
+    {
+        news.acked =
+            segments(flow, sample.delivered - std::exchange(deliveredBytes, sample.delivered));
+        news.delivered += news.acked;
+        const double bytes = sample.delivered - sample.deliveredAtSend;
+        news.prior_delivered = news.delivered - std::min(segments(flow, bytes), news.delivered);
+        news.is_app_limited = sample.isLimited ? 1 : 0;
+        news.interval_us = sample.rate > 0 ? micros(bytes / sample.rate) : 0;
+    }
+
+    void resume(const Flow& flow)
+    {
+        const SavedPath& saved = *flow.savedPath;
+        core.path = {micros(saved.savedAt), segments(flow, saved.window),
+                     static_cast<ap_u32>(micros(saved.rtt))};
+        apogee_resume(&core);
+    }
+
+    void obey(Flow& flow)
+    {
+        flow.cwnd = core.cwnd * flow.smss;
+        flow.pacingRate =
+            static_cast<double>(sent < AP_INITIAL_WINDOW ? AP_MOST_RATE : core.pacing_rate);
+        if (std::exchange(core.has_news, 0) != 0 && flow.savedPath != nullptr)
+            *flow.savedPath = {core.path.window * flow.smss, core.path.rtt_us / 1e6,
+                               static_cast<double>(core.path.saved_at_us) / 1e6};
+    }
+
+    apogee core{};
+    apogee_ack news{};
+    double deliveredBytes = 0;
+    int sent = 0; ///< up to the initial window
+};
+
+const Law<Apogee> APOGEE("apogee", "Apogee", {},
+                         {30,
+                          "TcpApogee",
+                          "Ours: keeps a short queue, and tells errors from congestion",
+                          {MODEL_BASED, RESUMES}});
 
 } // namespace
 } // namespace sattcp

@@ -18,6 +18,8 @@ constexpr Seconds NEVER = std::numeric_limits<Seconds>::infinity();
 
 enum class Phase : std::uint8_t { Open, FastRecovery, TimeoutRecovery };
 
+struct SavedPath;
+
 /// What a transport shares with its congestion control. Sizes are in bytes. They are fractional so
 /// that a small increase of a large window is not rounded away.
 struct Flow {
@@ -53,6 +55,8 @@ struct Flow {
     double headerBytes = 0; ///< set by the transport: what a frame of data has besides its payload
     /// Set by the transport: what an advertised window that starts small is expected to open to.
     double finalAdvertisedWindow = 0;
+
+    SavedPath *savedPath = nullptr; ///< with Needs::savedPath: what the host knows of the peer
 
     bool inSlowStart() const { return cwnd < ssthresh; }
     double cwndInSegments() const { return cwnd / smss; }

@@ -22,6 +22,7 @@ struct Needs {
     /// cwnd limits what is in flight, in every phase, and no recovery changes it.
     bool ownWindow = false;
     bool ownStart = false;       ///< no HyStart, SEARCH or Careful Resume
+    bool savedPath = false;      ///< Flow::savedPath, for a Careful Resume of its own
     bool everyPause = false;     ///< onIdle() after a pause of any length; needs rateSamples
     bool rack = false;           ///< RACK-TLP, wherever SACK is in use
     bool classicHyStart = false; ///< unless an option names another way to end slow start

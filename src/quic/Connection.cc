@@ -29,7 +29,7 @@ Connection::Connection(const Context& context, std::unique_ptr<Controller> contr
     : context(context), settings(context.settings), now(now), activeAt(now),
       isPeerProven(context.isClient), rtt(firstRtt(context)),
       control(settings, std::move(controller), rtt,
-              settings.resume.enabled ? &context.memory.path : nullptr,
+              &context.memory.path,
               {settings.pathNotices, context.pathChanges, now}, context.probe),
       data(settings, context.isClient, rtt, context.host), sizes(settings.sizes),
       ackRequester(settings.ackRequests), acks{{{settings, INITIAL},

@@ -19,6 +19,7 @@ constexpr Trait OWN_REPAIR{"ownRepair", "true"}; ///< nor do those that detect l
 constexpr Trait TCP_ONLY{"tcpOnly", "true"};     ///< it has rules of cc/Rules.h that QUIC lacks
 constexpr Trait AGREED_RATE{"agreedRate", "true"};
 constexpr Trait UNCONTROLLED{"uncontrolled", "true"}; ///< it has no congestion control
+constexpr Trait RESUMES{"resumes", "true"};           ///< its own start has Careful Resume
 /// It is built around +handover-signal.
 constexpr Trait HEARS_HANDOVERS{"hearsHandovers", "true"};
 

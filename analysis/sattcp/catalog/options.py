@@ -195,7 +195,10 @@ def normalized(text: str) -> str:
             raise SattcpError(f"{option} changes how losses are found, and {name} has its own way")
         if OPTIONS[option].needs_sack and not variants.variant(name).offers_sack:
             raise SattcpError(f"{option} needs SACK, which {name} does not use")
-        if OPTIONS[option].needs_slow_start and not variants.variant(name).has_slow_start:
+        takes_it = variants.variant(name).has_slow_start or (
+            option == "resume" and variants.variant(name).resumes
+        )
+        if OPTIONS[option].needs_slow_start and not takes_it:
             raise SattcpError(f"{option} changes slow start, which {name} does not use")
     for job in sorted({OPTIONS[option].job for option in added} - {""}):
         if len(both := {option for option in added if OPTIONS[option].job == job}) > 1:

@@ -24,6 +24,7 @@ class Variant:
     needs_handover_signal: bool = False
     may_hear_handovers: bool = True  # as a user's own may
     runs_over_quic: bool = True
+    resumes: bool = False  # its own start has Careful Resume
 
     @property
     def listed(self) -> str:
@@ -48,6 +49,7 @@ def all_variants() -> dict[str, Variant]:
             "hearsHandovers" in keys,
             "hearsHandovers" in keys or name not in ours,
             not keys.keys() & {"tcpOnly", "ownRepair", "withoutSack"},
+            "resumes" in keys,
         )
         for name, keys in ned.variant_properties().items()
     }

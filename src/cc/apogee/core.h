@@ -2,6 +2,7 @@
 //
 // Apogee's rules, which docs/apogee.md explains. The simulators, the kernel module and the BPF
 // program all compile this file. It needs no library, and divides only unsigned integers.
+// Rates are in bytes of payload per second, times in microseconds, and windows in segments.
 
 #ifndef SATTCP_APOGEE_CORE_H
 #define SATTCP_APOGEE_CORE_H
@@ -9,95 +10,711 @@
 typedef unsigned int ap_u32;
 typedef unsigned long long ap_u64;
 
-/// What the transport knows at an ACK. Counts are in segments, and its totals may wrap.
+/// The constants that were chosen by trial. One that scales something is in thousandths.
+enum {
+    AP_HEADROOM = 250, ///< over a measured rate or window, wherever it sets a limit
+    AP_SLICE = 250,    ///< of the RTT: the least time over which the least RTT is taken
+
+    AP_START_GROWTH = 2000, ///< what a round adds to the window, while the queue is empty
+    AP_TRAIN = 167,         ///< of the RTT: the time in which the start sends a round's window
+    AP_PRESS = 150,         ///< over the rate that has spread a train
+    AP_PRESS_PER_NOISE = 40,
+    AP_FLAT_ROUNDS = 3, ///< in which the rate has not grown, to end the start
+
+    AP_QUEUE = 40,         ///< of the RTT: the queue that calls for a drain
+    AP_SMALL_QUEUE = 300,  ///< more of it, over the root of the window
+    AP_LEAST_QUEUE = 4000, ///< in microseconds
+    AP_EMPTY = 500,        ///< of that queue: less counts as none
+    AP_PATIENCE = 500,     ///< of a queue that no drain could remove: so much more is borne
+    AP_FLAT = 125,         ///< of the queue: two drains that end this close have met the base
+
+    AP_LEAST_BUNCH = 8,   ///< in segments; fewer may be a delayed ACK or another flow's doing
+    AP_OWN_SWING = 120,   ///< of the RTT: a fall within a slice that a drain can cause
+    AP_NOISE_MEMORY = 64, ///< in slices
+    AP_DOUBT = 2500,      ///< by which the wander may have lowered a measured rate
+
+    AP_FIRST_STEP = 250,    ///< of a segment per RTT, in a slice
+    AP_MOST_FIRST_STEP = 5, ///< of the rate
+    AP_STEP_GROWTH = 120,   ///< in a slice
+    AP_SHARED_STEP = 160,   ///< of the root of the window, beside a queue that stays
+    AP_LEAD = 500,          ///< the most by which the rate may be over the delivered one
+
+    AP_DRAIN = 2000,     ///< of the queue: what a drain takes out of the flight
+    AP_DEEPEST = 200,    ///< of the pipe: the most that it leaves empty
+    AP_DRAIN_EASE = 100, ///< of the pace
+    AP_YIELD = 20,       ///< of the rate, after a drain that has worked
+
+    AP_MOST_ERRORS = 60,  ///< of the segments
+    AP_ERROR_MEMORY = 32, ///< in windows
+    AP_EXCESS = 500,      ///< over the error rate: less is no evidence of congestion
+    AP_PROOF = 1500,      ///< scales the evidence that is needed
+    AP_SLACK = 2,         ///< more losses that it takes without a queue
+    AP_SHALLOW_CUT = 200, ///< of the ceiling, for congestion without a deep queue
+};
+
+#define AP_SECOND 1000000ULL
+#define AP_MILLION 1000000ULL
+#define AP_NONE 0xffffffffU
+#define AP_INITIAL_WINDOW 10                // RFC 6928
+#define AP_CUBIC_CUT 300                    // 1 - β of RFC 9438 §4.6
+#define AP_CUBIC_MS3 2500000000ULL          // 1 / C of §5.1, with times in milliseconds
+#define AP_IDLE_LIMIT (300 * AP_SECOND)     // the non-validated period of RFC 7661 §4.4
+#define AP_PATH_LIFETIME (3600 * AP_SECOND) // RFC 9959 leaves it to the host
+// These keep each product within 64 bits.
+#define AP_MOST_WINDOW (1U << 22)
+#define AP_MOST_RATE (1ULL << 35)
+#define AP_MOST_RTT (1U << 26)
+
+/// What the transport knows at an ACK. Its totals may wrap.
 struct apogee_ack {
     ap_u64 now_us;
-    ap_u32 mss;              ///< in bytes
-    ap_u32 delivered;        ///< by the connection so far
-    ap_u32 lost;             ///< the same, with repairs that were lost again
-    ap_u32 acked;            ///< newly delivered
-    ap_u32 in_flight;        ///< after this ACK
-    ap_u32 rtt_us;           ///< 0 if there is no sample
-    ap_u32 prior_delivered;  ///< `delivered` when the newest segment answered was sent
-    ap_u32 interval_us;      ///< of the rate sample since then, or 0 if there is none
-    ap_u32 is_app_limited;   ///< that segment was sent while the application had too little data
-    ap_u32 is_peer_limited;  ///< the receiver's window has no room for another segment
+    ap_u32 mss;             ///< in bytes
+    ap_u32 delivered;       ///< by the connection so far
+    ap_u32 lost;            ///< the same, with repairs that were lost again
+    ap_u32 acked;           ///< newly delivered
+    ap_u32 in_flight;       ///< after this ACK
+    ap_u32 rtt_us;          ///< 0 if there is no sample
+    ap_u32 prior_delivered; ///< `delivered` when the newest segment answered was sent
+    ap_u32 interval_us;     ///< of the rate sample since then, or 0 if there is none
+    ap_u32 is_app_limited;  ///< that segment was sent while the application had too little data
+    ap_u32 is_peer_limited; ///< the receiver's window has no room for another segment
 };
 
 /// What a host remembers of the path to one peer, for Careful Resume (RFC 9959).
 struct apogee_path {
     ap_u64 saved_at_us;
-    ap_u32 window; ///< in segments; 0 is nothing
+    ap_u32 window; ///< 0 is nothing
     ap_u32 rtt_us;
 };
 
-/// One connection's state. The transport reads the first fields after each call.
+enum apogee_mode { APOGEE_START, APOGEE_RISE, APOGEE_DRAIN, APOGEE_WAIT };
+enum apogee_cause { APOGEE_QUEUE, APOGEE_CONGESTION, APOGEE_START_LOSS };
+
+/// One connection's state. The transport reads the first six fields after each call.
 struct apogee {
-    ap_u64 pacing_rate; ///< in bytes of payload per second
-    ap_u32 cwnd;        ///< in segments
-    ap_u32 is_starting;
-    /// Set when `path` has changed and should be stored for the peer. The transport clears it.
-    ap_u32 has_news;
+    ap_u64 pacing_rate;
+    ap_u32 cwnd;
+    ap_u32 mode;
+    ap_u32 wants_path; ///< the transport is to load `path` and call apogee_resume()
+    ap_u32 has_news;   ///< the transport is to store `path`, and clear this
     struct apogee_path path;
 
-    ap_u32 mss, rtt_us, lost, credit;
+    ap_u64 now;       ///< of the last delivery
+    ap_u64 rate;      ///< the pace, outside a drain
+    ap_u64 step;      ///< what a slice adds to it
+    ap_u64 calm_rate; ///< from which this rise began
+    ap_u64 sample;    ///< the newest delivery rate
+    ap_u32 mss;
+    struct {
+        ap_u64 at, sent_at; ///< of its first ACK, and of the segment that this answered
+        ap_u32 mark, flight, last_flight, is_limited;
+    } round;
+    struct {
+        ap_u64 slice_at;
+        ap_u32 slice;     ///< the least RTT of the open slice
+        ap_u32 rtt;       ///< that of the last one
+        ap_u32 floor;     ///< the least since the last drain
+        ap_u32 base;      ///< the path's own
+        ap_u32 allowance; ///< the queue that calls for a drain
+        ap_u32 is_known;
+    } delay;
+    struct {
+        ap_u32 run, slice, last_slice; ///< by how long ACKs are ahead of their rate
+        ap_u32 bunch;                  ///< the most of late
+        ap_u32 wander;                 ///< the noise that the least RTT of a slice still has
+    } noise;
+    struct {
+        ap_u64 peak, full; ///< the best rate, and that when it last grew by much
+        ap_u64 lossy_rate, lossy_at;
+        ap_u32 lossy_mark, flat_rounds, is_over, has_asked, has_jumped;
+    } start;
+    struct {
+        ap_u32 cause, mark, flight, rtt; ///< at its beginning
+        ap_u32 end_mark, least_rtt, last_least_rtt;
+    } drain;
+    struct {
+        ap_u64 errors, seen; ///< in millionths and in segments, where no queue could overflow
+        ap_u64 evidence;     ///< of congestion, in millionths of a loss
+        ap_u32 error_ppm, total, events, excuse_mark, is_excused, is_clean, is_marked;
+    } loss;
+    struct {
+        ap_u64 cut_at;
+        ap_u32 window; ///< AP_NONE until the first congestion
+        ap_u32 peak, k_ms, reno, credit, is_shallow;
+    } ceiling;
 };
 
-static inline void ap_pace(struct apogee *ap)
+static inline ap_u64 ap_min(ap_u64 a, ap_u64 b)
 {
-    ap->pacing_rate = 2000000ULL * ap->cwnd * ap->mss / ap->rtt_us;
+    return a < b ? a : b;
+}
+static inline ap_u64 ap_max(ap_u64 a, ap_u64 b)
+{
+    return a > b ? a : b;
+}
+static inline ap_u64 ap_minus(ap_u64 a, ap_u64 b)
+{
+    return a > b ? a - b : 0;
+}
+static inline ap_u64 ap_gap(ap_u64 a, ap_u64 b)
+{
+    return a > b ? a - b : b - a;
+}
+static inline ap_u64 ap_part(ap_u64 value, ap_u64 thousandths)
+{
+    return value * thousandths / 1000;
+}
+static inline ap_u64 ap_more(ap_u64 value, ap_u64 thousandths)
+{
+    return value + ap_part(value, thousandths);
+}
+static inline int ap_has_passed(ap_u32 count, ap_u32 mark)
+{
+    return count - mark < 1U << 31;
 }
 
-/// The handshake is complete. `ap` is zeroed, but for `path` if the host knows the peer. `rtt_us`
-/// is 0 if the handshake gave none. Store `path` at once if this sets `has_news`.
+/// The square root, or the cube root, rounded down and below 2^20.
+static inline ap_u64 ap_root(ap_u64 value, int is_cube)
+{
+    ap_u64 root = 0;
+    for (ap_u64 bit = 1 << 19; bit != 0; bit >>= 1) {
+        const ap_u64 next = root | bit;
+        // The sign of the difference decides, since each branch would double the verifier's work.
+        root |= bit & (((value - next * next * (is_cube ? next : 1)) >> 63) - 1);
+    }
+    return root;
+}
+
+static inline ap_u64 ap_segments(const struct apogee *ap, ap_u64 rate, ap_u64 time)
+{
+    return ap_min(rate * time / AP_SECOND / ap->mss, AP_MOST_WINDOW);
+}
+
+static inline ap_u64 ap_rate(const struct apogee *ap, ap_u64 segments, ap_u64 time)
+{
+    return ap_min(ap_min(segments, AP_MOST_WINDOW) * ap->mss * AP_SECOND / ap_max(time, 1),
+                  AP_MOST_RATE);
+}
+
+// The queue
+
+static inline ap_u64 ap_plain_allowance(const struct apogee *ap)
+{
+    return ap_max(ap_part(ap->delay.floor, AP_QUEUE), AP_LEAST_QUEUE);
+}
+
+/// A flow with a smaller window bears a longer queue, and so gains on the larger ones.
+static inline void ap_set_allowance(struct apogee *ap)
+{
+    const ap_u64 floor = ap->delay.floor;
+    const ap_u64 window = ap_segments(ap, ap->calm_rate ? ap->calm_rate : ap->rate, floor) + 1;
+    const ap_u64 small =
+        floor * AP_SMALL_QUEUE / ap_root(AP_MILLION * ap_min(window, AP_MILLION), 0);
+    ap->delay.allowance =
+        ap_max(ap_part(floor, AP_QUEUE) + small, AP_LEAST_QUEUE) + ap->noise.wander;
+}
+
+static inline int ap_is_empty(const struct apogee *ap)
+{
+    return ap->delay.rtt < ap->delay.base + ap_part(ap->delay.allowance, AP_EMPTY);
+}
+
+/// A queue that has outlasted a drain is another flow's.
+static inline int ap_is_shared(const struct apogee *ap)
+{
+    return ap->delay.floor > ap->delay.base + ap->delay.allowance;
+}
+
+/// A queue passes segments no faster than the link's rate, so ACKs that come faster were held up.
+static inline void ap_note_bunch(struct apogee *ap, const struct apogee_ack *ack)
+{
+    const ap_u64 fastest = ap_more(ap_max(ap->rate, ap->sample), AP_HEADROOM) + 1;
+    const ap_u64 each = ap->mss * AP_SECOND / fastest;
+    const ap_u64 run = ap_minus(ap->noise.run, ack->now_us - ap->now) + ack->acked * each;
+    ap->noise.run = ack->prior_delivered ? ap_min(run, AP_MOST_RTT) : 0; // the first is not paced
+    if (ap->noise.run > AP_LEAST_BUNCH * each)
+        ap->noise.slice = ap_max(ap->noise.slice, ap->noise.run);
+}
+
+/// Frames bunch every slice alike, and its least RTT filters that out. Other noise is wander.
+static inline void ap_measure_noise(struct apogee *ap)
+{
+    const ap_u64 swing = ap_part(ap->delay.floor, AP_OWN_SWING);
+    const ap_u64 more = ap_max(ap->noise.slice, ap->noise.last_slice);
+    const ap_u64 less = ap_min(ap->noise.slice, ap->noise.last_slice);
+    const ap_u64 fall =
+        ap->mode == APOGEE_RISE ? ap_minus(ap->delay.rtt, ap->delay.slice + swing) : 0;
+    // It at most doubles, so that one outage does not blind the flow.
+    const ap_u64 bunch = ap_min(ap->noise.slice, 2ULL * ap->noise.bunch + swing);
+
+    ap->noise.bunch = ap_max(ap->noise.bunch - ap->noise.bunch / AP_NOISE_MEMORY,
+                             ap_min(bunch, 4ULL * ap->delay.base));
+    ap->noise.wander =
+        ap_max(ap->noise.wander - ap->noise.wander / AP_NOISE_MEMORY,
+               ap_min(ap_max(fall, ap_minus(ap_min(ap->noise.bunch, more), less)), ap->delay.base));
+    ap->noise.last_slice = ap->noise.slice;
+    ap->noise.slice = 0;
+}
+
+// The ceiling: CUBIC's window after the same congestion
+
+static inline void ap_cut_ceiling(struct apogee *ap, ap_u64 window, int is_shallow)
+{
+    const ap_u64 cut = ap_part(window, is_shallow ? (int)AP_SHALLOW_CUT : AP_CUBIC_CUT);
+    ap->ceiling.window = ap->ceiling.reno = ap_max(window - ap_min(cut + 1, window), 2);
+    ap->ceiling.peak = window;
+    ap->ceiling.k_ms = ap_root(cut * AP_CUBIC_MS3, 1); // RFC 9438 §4.2
+    ap->ceiling.cut_at = ap->now;
+    ap->ceiling.is_shallow = is_shallow;
+}
+
+static inline void ap_grow_ceiling(struct apogee *ap, ap_u32 acked)
+{
+    const ap_u64 age = ap_min((ap->now - ap->ceiling.cut_at + ap->delay.base) / 1000, AP_MILLION);
+    const ap_u64 far = ap_gap(age, ap->ceiling.k_ms);
+    const ap_u64 offset = far * far * far / AP_CUBIC_MS3;
+    const ap_u64 cubic =
+        age > ap->ceiling.k_ms ? ap->ceiling.peak + offset : ap_minus(ap->ceiling.peak, offset);
+
+    ap->ceiling.credit += acked;
+    if (ap->ceiling.credit >= 2 * ap->ceiling.window) { // half a segment per round (§4.3)
+        ap->ceiling.credit = 0;
+        ap->ceiling.reno++;
+    }
+    ap->ceiling.window = ap_min(ap_max(ap->ceiling.reno, cubic), AP_MOST_WINDOW);
+}
+
+// The cycle: rise until there is a queue, drain it, and wait to see whether it went
+
+static inline void ap_begin_drain(struct apogee *ap, const struct apogee_ack *ack, ap_u32 cause)
+{
+    ap->mode = APOGEE_DRAIN;
+    ap->drain.cause = cause;
+    ap->drain.mark = ack->delivered + 1;
+    ap->drain.flight = ap_max(ack->in_flight + ack->acked, 2);
+    ap->drain.rtt = ap->delay.rtt;
+    ap->drain.least_rtt = AP_NONE;
+}
+
+static inline void ap_rise(struct apogee *ap, const struct apogee_ack *ack, ap_u64 time)
+{
+    const ap_u64 floor = ap->delay.floor, rtt = ap->delay.rtt;
+    const ap_u64 window = ap_segments(ap, ap->rate, rtt);
+    const ap_u64 most = ap_min(ap_more(ap->sample, AP_LEAD), AP_MOST_RATE);
+    const ap_u64 slices = ap_min(time, 2 * floor) * AP_MILLION / (floor * AP_SLICE); // thousandths
+
+    if (rtt > floor + ap->delay.allowance + ap_part(floor - ap->delay.base, AP_PATIENCE)) {
+        ap_begin_drain(ap, ack, APOGEE_QUEUE);
+        return;
+    }
+    // Where congestion shows as a queue, an empty one proves that nobody is being harmed.
+    if (ap_is_empty(ap) && !ap->ceiling.is_shallow)
+        ap->ceiling.reno =
+            ap_max(ap->ceiling.reno, ap_segments(ap, ap->rate, rtt + ap->noise.bunch / 2) + 2);
+    if (ack->is_app_limited || ack->is_peer_limited || ap->rate > most ||
+        window > ap_more(ap->ceiling.window, AP_HEADROOM / 2))
+        return;
+    if (ap_is_shared(ap))
+        ap->step = ap_part(ap_rate(ap, ap_root(100 * (window + 1), 0), rtt), AP_SHARED_STEP) / 10;
+    ap->rate = ap_min(ap->rate + ap_part(ap->step, slices), most);
+    if (rtt < ap->delay.base + ap_plain_allowance(ap))
+        ap->step = ap_min(ap->step + ap_part(ap_part(ap->step, AP_STEP_GROWTH), slices) + 1,
+                          ap_part(ap->rate, AP_LEAD) / 8);
+}
+
+/// Twice the queue goes. That empties it only for flows that together have half of the link.
+static inline ap_u64 ap_drain_goal(const struct apogee *ap)
+{
+    const ap_u64 empty = ap->delay.floor + ap->noise.wander;
+    const ap_u64 pipe =
+        ap_segments(ap, ap->rate, ap_max(empty, ap->delay.floor + ap->noise.bunch / 2));
+    const ap_u64 queue = ap_max(ap_minus(ap->drain.flight, pipe),
+                                ap_segments(ap, ap->rate, ap_minus(ap->drain.rtt, empty)));
+    return ap_max(ap_minus(ap->drain.flight, ap_part(queue, AP_DRAIN)),
+                  ap_max(ap_part(pipe, 1000 - AP_DEEPEST) + 1, 2));
+}
+
+static inline void ap_follow_drain(struct apogee *ap, const struct apogee_ack *ack)
+{
+    // What was sent before the drain has met a queue, and so shows the flow's share of the link.
+    if (!ap_has_passed(ack->prior_delivered, ap->drain.mark) && ack->interval_us &&
+        ap->drain.cause != APOGEE_START_LOSS) {
+        const ap_u64 errors = ap->drain.cause == APOGEE_QUEUE ? ap->loss.error_ppm : 0;
+        const ap_u64 share = ap->sample + ap->sample * errors / AP_MILLION;
+        ap->rate = ack->is_app_limited ? ap_max(ap->rate, share) : share;
+    }
+    if (ap->mode == APOGEE_DRAIN) {
+        if (ack->in_flight <= ap_drain_goal(ap) ||
+            ap_has_passed(ack->prior_delivered, ap->drain.mark + ap->drain.flight / 2)) {
+            ap->mode = APOGEE_WAIT;
+            ap->drain.end_mark = ack->delivered;
+        }
+    }
+    else if (ack->rtt_us && ap_has_passed(ack->prior_delivered, ap->drain.end_mark)) {
+        if (ap->drain.least_rtt == AP_NONE) { // a whole slice is to follow
+            ap->delay.slice_at = ap->now;
+            ap->delay.slice = ack->rtt_us;
+        }
+        ap->drain.least_rtt = ap_min(ap->drain.least_rtt, ack->rtt_us);
+    }
+}
+
+static inline void ap_judge_drain(struct apogee *ap)
+{
+    const ap_u64 least = ap->drain.least_rtt;
+    const int is_for_queue = ap->drain.cause == APOGEE_QUEUE;
+
+    if (is_for_queue && ap_minus(least, ap->delay.floor) > ap_minus(ap->drain.rtt, least)) {
+        ap->rate = ap_max(ap->rate, ap->calm_rate); // most of the delay was not ours
+    }
+    else {
+        const ap_u64 doubt =
+            is_for_queue ? (ap_u64)ap->noise.wander * AP_DOUBT / ap->delay.floor : 0;
+        ap->rate = ap_max(ap->rate, ap_min(ap->calm_rate, ap_more(ap->rate, doubt)));
+        ap->rate -= ap_part(ap->rate, AP_YIELD);
+    }
+    if (is_for_queue &&
+        ap_gap(least, ap->drain.last_least_rtt) < ap_part(ap->delay.allowance, AP_FLAT))
+        ap->delay.base = least;
+    ap->delay.floor = ap->drain.last_least_rtt = least;
+    ap->step = ap_min(ap_part(ap_rate(ap, 1, least), AP_FIRST_STEP),
+                      ap_part(ap->rate, AP_MOST_FIRST_STEP));
+    if (ap->drain.cause == APOGEE_START_LOSS && !ap->start.lossy_rate) // the rate is only a guess
+        ap->step = ap_part(ap->rate, AP_LEAD) / 8;
+    ap->calm_rate = ap->rate;
+    ap->mode = APOGEE_RISE;
+}
+
+// Losses
+
+static inline void ap_on_congestion(struct apogee *ap, const struct apogee_ack *ack)
+{
+    const ap_u64 rtt = ap->delay.rtt;
+    const int is_shallow = rtt <= ap->delay.base + 2ULL * ap->delay.allowance;
+    ap_u64 window = ap_min(ap_max(ap->round.flight, ap->round.last_flight), ap->ceiling.window);
+
+    if (ap->mode == APOGEE_START) {
+        // A train can overflow a small buffer long before the link is full.
+        if (!is_shallow || ap->start.has_jumped)
+            ap_cut_ceiling(ap, ap_segments(ap, ap->rate, rtt), is_shallow);
+        ap_begin_drain(ap, ack, APOGEE_START_LOSS);
+    }
+    else {
+        if (!ap_is_shared(ap)) { // the flight may have been far more than what passed
+            const ap_u64 half = ap_max(window, ap_segments(ap, ap->rate, ap->delay.floor)) / 2;
+            window = ap_min(window,
+                            ap_max(half, ap_segments(ap, ap->sample, rtt + ap->noise.bunch) + 1));
+        }
+        ap_cut_ceiling(ap, window, is_shallow);
+        if (ap->mode == APOGEE_RISE)
+            ap_begin_drain(ap, ack, APOGEE_CONGESTION);
+        ap->drain.cause = APOGEE_CONGESTION;
+    }
+    ap->loss.is_excused = 1;
+    ap->loss.excuse_mark = ack->delivered + 4; // three more reveal a loss (RFC 5681 §3.2)
+    ap->loss.evidence = 0;
+}
+
+/// While segments are being lost the bottleneck is full, so what passes then is its rate.
+static inline void ap_measure_lossy_train(struct apogee *ap, const struct apogee_ack *ack)
+{
+    if (ap->loss.events++ == 0 || ap->loss.evidence == 0) {
+        ap->start.lossy_at = ap->now;
+        ap->start.lossy_mark = ack->delivered;
+    }
+    else if (ap->loss.events > 3) {
+        const ap_u64 time = ap->now - ap->start.lossy_at + ap->noise.bunch / 2;
+        ap->start.lossy_rate =
+            ap_min(ap_rate(ap, ack->delivered - ap->start.lossy_mark, time), ap->start.peak);
+    }
+}
+
+/// Errors are the losses of segments that met no queue, at a rate that the link has carried.
+static inline void ap_learn_errors(struct apogee *ap, const struct apogee_ack *ack, int is_loss)
+{
+    if (ack->rtt_us)
+        ap->loss.is_clean =
+            ap_is_empty(ap) &&
+            ack->rtt_us <
+                ap->delay.base + ap_part(ap->delay.allowance, AP_EMPTY) / 2 + ap->noise.bunch &&
+            (ap->mode != APOGEE_RISE || ap->rate <= ap_more(ap->calm_rate, 3 * AP_YIELD / 2));
+    if (ap->loss.is_clean) {
+        ap->loss.seen += ack->acked;
+        ap->loss.errors += is_loss ? AP_MILLION : 0;
+    }
+}
+
+/// A cumulative sum (CUSUM) of the losses beyond the errors. All that one ACK reveals counts once,
+/// so that a burst or an outage is one error. In the start each counts, and errors are presumed.
+static inline int ap_shows_congestion(struct apogee *ap, const struct apogee_ack *ack)
+{
+    const int is_starting = ap->mode == APOGEE_START;
+    const ap_u64 usual = is_starting ? AP_MOST_ERRORS * 1000U : ap->loss.error_ppm;
+    const ap_u64 borne = ap_more(usual, AP_EXCESS) + AP_MOST_ERRORS * 1000U / 12;
+    const ap_u32 lost = ack->lost - ap->loss.total;
+
+    ap->loss.total = ack->lost;
+    if (ap->loss.is_excused) { // it was sent before the last cut
+        ap->loss.is_excused =
+            !ack->acked || !ap_has_passed(ack->prior_delivered, ap->loss.excuse_mark);
+        return 0;
+    }
+    ap_learn_errors(ap, ack, lost != 0);
+    ap->loss.evidence = ap_minus(ap->loss.evidence, borne * ack->acked);
+    if (!lost)
+        return 0;
+    if (is_starting)
+        ap_measure_lossy_train(ap, ack);
+    ap->loss.evidence += AP_MILLION * (is_starting ? lost : 1);
+    // One loss in a queue is proof enough if errors are too rare to explain it.
+    return ap->loss.evidence >
+           ap_part(AP_MILLION, AP_PROOF) * ap_root(usual * ap->cwnd / 10000, 1) +
+               (ap_is_empty(ap) || lost > 3 ? AP_SLACK * AP_MILLION : 0);
+}
+
+// The start
+
+/// Grants spread a train as a bottleneck does, but yield to pressure, and come with frames.
+static inline ap_u64 ap_press(const struct apogee *ap)
+{
+    return ap_min(AP_PRESS + 1000ULL * AP_PRESS_PER_NOISE * ap->noise.bunch / ap->delay.base,
+                  3 * AP_START_GROWTH / 4);
+}
+
+/// Each round goes out as a short train. Its pace triples until the bottleneck spreads one.
+static inline void ap_follow_train(struct apogee *ap, const struct apogee_ack *ack)
+{
+    const ap_u32 count = ack->delivered - ap->round.mark;
+    const ap_u64 train = ap_part(ap->delay.base, AP_TRAIN), acking = ap->now - ap->round.at;
+    const ap_u64 sending = ap_max(ap_minus(ap->now, ack->rtt_us + ap->round.sent_at), train / 2);
+    const ap_u64 rate = ap_rate(ap, count, ap_max(acking + ap->noise.bunch / 2, sending));
+
+    if (!ack->rtt_us || count < 2 || (count < ap->round.last_flight / 2 && acking < train))
+        return;
+    ap->start.peak = ap_max(ap->start.peak, ap_max(rate, ap->sample));
+    if (acking > ap_more(sending, AP_HEADROOM) + ap->noise.bunch)
+        ap->rate = ap_more(ap->start.peak, ap_press(ap));
+    else
+        ap->rate = ap_max(ap->rate, ap_more(rate, AP_START_GROWTH));
+    if (ap->start.flat_rounds >= (ap_is_empty(ap) ? 2U : 1U) * AP_FLAT_ROUNDS) {
+        ap->rate = ap->start.peak;
+        ap_begin_drain(ap, ack, APOGEE_QUEUE);
+    }
+}
+
+static inline void ap_end_round(struct apogee *ap, const struct apogee_ack *ack)
+{
+    const ap_u64 carried = ap_segments(ap, ap->sample, ap->delay.base);
+
+    if (ap->mode == APOGEE_START && ap->start.is_over) {
+        ap_on_congestion(ap, ack);
+    }
+    else if (!ap->round.is_limited) {
+        const int has_grown = ap->start.peak > ap_more(ap->start.full, AP_HEADROOM);
+        ap->start.full = has_grown ? ap->start.peak : ap->start.full;
+        ap->start.flat_rounds = has_grown ? 0 : ap->start.flat_rounds + 1;
+    }
+    if (ap->mode <= APOGEE_RISE && carried >= 4ULL * AP_INITIAL_WINDOW &&
+        (!ap->round.is_limited || carried > ap->path.window)) { // RFC 9959 §4.1
+        ap->path.saved_at_us = ap->now;
+        ap->path.window = carried;
+        ap->path.rtt_us = ap->delay.base;
+        ap->has_news = 1;
+    }
+
+    if (ap_is_shared(ap)) // what was learnt may have been the others' congestion
+        ap->loss.errors -= ap->loss.errors * 4 / AP_ERROR_MEMORY;
+    if (ap->loss.seen > ap_max(ap->cwnd, AP_ERROR_MEMORY) * AP_ERROR_MEMORY) {
+        ap->loss.errors -= ap->loss.errors / 4;
+        ap->loss.seen -= ap->loss.seen / 4;
+    }
+    ap->loss.error_ppm = ap_min(ap->loss.errors / ap->loss.seen, AP_MOST_ERRORS * 1000ULL);
+    ap->loss.events = 0;
+
+    ap->round.mark = ack->delivered;
+    ap->round.at = ap->now;
+    ap->round.sent_at = ap->now - ack->rtt_us;
+    ap->round.last_flight = ap->round.flight;
+    ap->round.flight = ap->round.is_limited = 0;
+}
+
+// What the transport is told
+
+static inline ap_u64 ap_window_goal(const struct apogee *ap)
+{
+    const ap_u64 noise = ap_max(ap->noise.bunch, ap->noise.wander);
+    const ap_u64 rtt = ap->mode == APOGEE_WAIT ? ap->drain.rtt : ap->delay.floor;
+    const ap_u64 used = ap_max(ap->round.flight, ap->round.last_flight);
+    const ap_u64 pressed = ap_more(ap_more(ap->delay.base, AP_HEADROOM), ap_press(ap));
+
+    if (ap->mode == APOGEE_DRAIN)
+        return ap->drain.flight;
+    if (ap->mode != APOGEE_START)
+        return ap_segments(ap, ap->rate, ap_more(rtt + noise, AP_HEADROOM)) + 3;
+    if (ap->start.is_over)
+        return ap_segments(ap, ap->rate, ap->delay.rtt) + 2;
+    return ap_min(ap->start.peak ? ap_segments(ap, ap->start.peak, pressed + noise) + 2 : AP_NONE,
+                  ap_max(ap_more(used, AP_START_GROWTH), AP_INITIAL_WINDOW));
+}
+
+/// The window grows by deliveries, so that a timeout or a raised goal releases no flood.
+static inline void ap_steer(struct apogee *ap, ap_u32 acked)
+{
+    const ap_u64 growth = ap->mode == APOGEE_START && !ap_is_empty(ap)
+                              ? acked
+                              : (acked * (ap_u64)AP_START_GROWTH + 999) / 1000;
+    ap_u64 pace = ap->rate;
+
+    ap->cwnd = ap_min(ap_min(ap_window_goal(ap), ap->ceiling.window), ap->cwnd + growth);
+    if (ap->mode == APOGEE_DRAIN)
+        pace = ap_part(pace * ap_min(ap_drain_goal(ap), ap->drain.flight) / ap->drain.flight,
+                       1000 - AP_DRAIN_EASE);
+    pace = ap_min(pace, ap_more(ap_rate(ap, ap->ceiling.window, ap->delay.floor), AP_HEADROOM));
+    ap->pacing_rate = ap_max(pace, ap_rate(ap, 2, ap->delay.floor));
+}
+
+static inline void ap_take_rtt(struct apogee *ap, const struct apogee_ack *ack)
+{
+    const ap_u32 rtt = ack->rtt_us;
+    ap_u64 time;
+
+    if (!ap->delay.is_known)
+        ap->delay.rtt = ap->delay.floor = ap->delay.base = rtt;
+    ap->delay.is_known = 1;
+    ap->delay.slice = ap_min(ap->delay.slice, rtt);
+    ap->delay.floor = ap_min(ap->delay.floor, rtt);
+    ap->delay.base = ap_min(ap->delay.base, rtt);
+    time = ap->now - ap->delay.slice_at;
+    if (time <
+        ap_max(ap_part(ap->delay.floor, AP_SLICE), 2 * ap_min(ap->noise.bunch, ap->delay.floor)))
+        return;
+    ap_measure_noise(ap);
+    ap->delay.rtt = ap->delay.slice;
+    ap->delay.slice = AP_NONE;
+    ap->delay.slice_at = ap->now;
+    ap_set_allowance(ap);
+    if (ap->mode == APOGEE_RISE)
+        ap_rise(ap, ack, time);
+    else if (ap->mode == APOGEE_WAIT && ap->drain.least_rtt != AP_NONE)
+        ap_judge_drain(ap);
+}
+
+// The events
+
+/// The handshake is complete, and `ap` is zeroed. `rtt_us` is 0 if the handshake gave none.
 static inline void apogee_init(struct apogee *ap, ap_u64 now_us, ap_u32 mss, ap_u32 rtt_us,
                                ap_u32 cwnd)
 {
-    (void)now_us;
     ap->mss = mss;
-    ap->rtt_us = rtt_us ? rtt_us : 1000000;
-    ap->cwnd = cwnd;
-    ap->is_starting = 1;
-    ap_pace(ap);
+    ap->now = ap->delay.slice_at = now_us;
+    ap->delay.is_known = rtt_us != 0;
+    ap->delay.rtt = ap->delay.floor = ap->delay.base =
+        rtt_us ? ap_min(rtt_us, AP_MOST_RTT) : AP_SECOND;
+    ap->delay.slice = ap->ceiling.window = AP_NONE;
+    ap->loss.errors = AP_MILLION; // until more is seen, a third of the most
+    ap->loss.seen = 3000 / AP_MOST_ERRORS;
+    ap->cwnd = ap->round.flight = cwnd;
+    ap->rate = ap_more(ap_rate(ap, cwnd, ap_part(ap->delay.base, AP_TRAIN)), AP_START_GROWTH);
+    ap_set_allowance(ap);
+    ap_steer(ap, 0);
 }
 
-/// The path has marked a packet (ECN). At most once for a window of data.
+static inline void apogee_on_ack(struct apogee *ap, struct apogee_ack *ack)
+{
+    ack->rtt_us = ap_min(ack->rtt_us, AP_MOST_RTT);
+    ap->mss = ack->mss;
+    if (ack->interval_us)
+        ap->sample = ap_rate(ap, ack->delivered - ack->prior_delivered, ack->interval_us);
+    ap->round.flight = ap_max(ap->round.flight, ack->in_flight + ack->acked);
+    if (ack->acked) {
+        ap_note_bunch(ap, ack);
+        ap->now = ack->now_us;
+        if (ap_has_passed(ack->prior_delivered, ap->round.mark))
+            ap_end_round(ap, ack);
+        ap->round.is_limited |= ack->is_app_limited;
+        if (ap->mode == APOGEE_START && !ap->start.is_over)
+            ap_follow_train(ap, ack);
+        else if (ap->mode >= APOGEE_DRAIN)
+            ap_follow_drain(ap, ack);
+    }
+    if (ack->rtt_us)
+        ap_take_rtt(ap, ack);
+    if (ap_shows_congestion(ap, ack) || ap->loss.is_marked) {
+        if (ap->mode == APOGEE_START)
+            ap->start.is_over = 1; // once this train has been measured
+        else
+            ap_on_congestion(ap, ack);
+    }
+    ap->loss.is_marked = 0;
+    if (ap->mode == APOGEE_START && ap->start.is_over) // RFC 9959 §3.5 retreats to half
+        ap->rate = ap_max(ap->sample, ap->start.lossy_rate) >> ap->start.has_jumped;
+    if (ap->ceiling.window != AP_NONE)
+        ap_grow_ceiling(ap, ack->acked);
+    ap_steer(ap, ack->acked);
+    // RFC 9959 §3.2: the first flight has arrived whole, and there is more to send.
+    ap->wants_path = ap->mode == APOGEE_START && !ap->start.has_asked && !ap->start.is_over &&
+                     !ack->lost && ack->delivered >= AP_INITIAL_WINDOW && ack->in_flight > 0;
+}
+
+/// Jumps to half of the window in `path` (RFC 9959 §3.3), which no other connection may then use.
+static inline void apogee_resume(struct apogee *ap)
+{
+    const ap_u64 jump = ap->path.window / 2, base = ap->delay.base;
+
+    ap->wants_path = 0;
+    ap->start.has_asked = 1;
+    if (jump > 2ULL * ap->cwnd && base > ap->path.rtt_us / 2 && base <= 10ULL * ap->path.rtt_us &&
+        ap->now - ap->path.saved_at_us < AP_PATH_LIFETIME) {
+        ap->start.has_jumped = ap->has_news = 1;
+        ap->cwnd = jump;
+        ap->round.flight = jump * 1000 / (1000 + AP_START_GROWTH) + 1;
+        ap->rate = ap_rate(ap, jump, base);
+        ap->start.peak = ap_max(ap->start.peak, ap->rate);
+        ap_steer(ap, 0);
+    }
+    ap->path.window = 0;
+}
+
+/// The path has marked a packet (ECN). At most once for a window of data, before its ACK.
 static inline void apogee_on_mark(struct apogee *ap)
 {
-    ap->cwnd = ap->cwnd / 2 + 2;
-    ap->is_starting = 0;
+    ap->loss.is_marked = 1;
 }
 
-static inline void apogee_on_ack(struct apogee *ap, const struct apogee_ack *ack)
-{
-    if (ack->lost != ap->lost)
-        apogee_on_mark(ap);
-    ap->lost = ack->lost;
-    ap->credit += ack->acked;
-    if (ap->is_starting || ap->credit >= ap->cwnd) {
-        ap->cwnd += ap->is_starting ? ack->acked : 1;
-        ap->credit = 0;
-    }
-    ap_pace(ap);
-}
-
-/// Each expiry of the retransmission timer.
+/// Each expiry of the retransmission timer. Beside another flow's queue it is congestion.
 static inline void apogee_on_timeout(struct apogee *ap)
 {
     ap->cwnd = 1;
+    ap->loss.is_marked |= ap_is_shared(ap) && !ap->loss.is_excused;
 }
 
 /// The last timeout or recovery was needless.
 static inline void apogee_on_undo(struct apogee *ap)
 {
-    (void)ap;
+    ap->loss.is_marked = 0;
+    ap->cwnd = ap_max(ap->cwnd, ap->round.last_flight);
+    ap_steer(ap, 0);
 }
 
-/// Data is about to be sent while nothing is in flight.
+/// Data is about to be sent while nothing is in flight. A pause earns no growth (RFC 9438 §5.8).
 static inline void apogee_on_restart(struct apogee *ap, ap_u64 now_us)
 {
-    (void)ap;
-    (void)now_us;
+    const ap_u64 pause = ap_minus(now_us, ap->now);
+
+    if (pause > AP_IDLE_LIMIT) {
+        const ap_u32 lost = ap->loss.total, mss = ap->mss, base = ap->delay.base,
+                     mark = ap->round.mark;
+        __builtin_memset(ap, 0, sizeof(*ap));
+        apogee_init(ap, now_us, mss, base, AP_INITIAL_WINDOW);
+        ap->delay.is_known = 0;
+        ap->loss.total = lost;
+        ap->round.mark = mark;
+        return;
+    }
+    ap->ceiling.cut_at += pause;
+    ap->delay.slice_at += pause;
+    ap->noise.run = 0;
+    ap->now += pause;
 }
 
 #endif

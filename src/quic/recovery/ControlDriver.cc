@@ -44,7 +44,8 @@ ControlDriver::ControlDriver(const Settings& settings, std::unique_ptr<Controlle
     if (changesTcp(*controller))
         throw ModelError("This variant changes TCP's header, repair or window, so it cannot run "
                          "over QUIC");
-    if (saved != nullptr && !needs.ownStart)
+    state.savedPath = saved;
+    if (settings.resume.enabled && !needs.ownStart)
         resume = std::make_unique<CarefulResume>(settings.resume, *saved);
     state.cwnd = state.initialWindow = static_cast<double>(settings.initialWindow);
     state.usesSack = true;

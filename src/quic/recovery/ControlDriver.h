@@ -20,7 +20,7 @@ namespace sattcp::quic {
 /// and each ACK advances that stream by what it delivers.
 class ControlDriver {
   public:
-    /// `saved` is for Careful Resume, or null. It outlives the driver, as do the references.
+    /// `saved` is for Careful Resume. It outlives the driver, as do the references.
     ControlDriver(const Settings& settings, std::unique_ptr<Controller> control,
                   const RttEstimator& rtt, SavedPath *saved, const PathNotices& notices,
                   Probe& probe);

@@ -19,9 +19,9 @@ SenderSettings agreedSettings(const TcpSettings& settings, const Agreement& agre
     return sending;
 }
 
-Handshake withMemory(Handshake handshake, Endpoint& end)
+Handshake withMemory(Handshake handshake, Endpoint& end, bool remembersPath)
 {
-    if (end.settings.sender.resume.enabled)
+    if (remembersPath)
         handshake.savedPath = &end.memory->savedPaths[end.peer];
     handshake.pathChanges = end.memory->pathChanges;
     return handshake;
@@ -34,8 +34,9 @@ SendHalf::SendHalf(Endpoint& end, const Agreement& agreement, SendQueue& queue,
     : end(end), agreement(agreement), queue(queue),
       reports(control->needs().repair == Repair::ByReports && agreement.sack &&
               end.audit.peerEchoes),
+      remembersPath(end.settings.sender.resume.enabled || control->needs().savedPath),
       engine(agreedSettings(end.settings, agreement, reports), std::move(control),
-             withMemory(handshake, end))
+             withMemory(handshake, end, remembersPath))
 {
     end.memory->newest = &engine;
     auditTimeouts(last);

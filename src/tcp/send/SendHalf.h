@@ -60,6 +60,7 @@ class SendHalf {
     const Agreement& agreement;
     SendQueue& queue;
     bool reports;
+    bool remembersPath;
     bool hasNews = true; ///< an ACK has come since the last send()
     Time timerAt = UNSET;
     Time restsUntil; ///< the deadline, if the sender has nothing to do before it

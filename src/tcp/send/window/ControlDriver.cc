@@ -16,6 +16,7 @@ ControlDriver::ControlDriver(const SenderSettings& settings, const Handshake& ha
 {
     if (host.isValidated)
         windowUse.emplace(handshake.completedAt);
+    state.flow.savedPath = handshake.savedPath;
     if (handshake.savedPath != nullptr && !rules.needs.ownStart)
         resume = std::make_unique<CarefulResume>(settings.resume, *handshake.savedPath);
     if (!handshake.rtt && (!settings.forgivesOneLostSyn || handshake.timeouts > 1))
@@ -77,6 +78,7 @@ void ControlDriver::onIdle(Seconds pause, Seconds rto)
     controller.onIdle(state.flow);
     if (windowUse)
         windowUse->afterIdle(state.flow, window, pause / rto);
+    settleWindows();
 }
 
 // The last byte has been sent, so from here on the flight falls for want of data.
