@@ -13,6 +13,7 @@ import psutil
 import pytest
 import sattcp
 from sattcp.campaign import choice, runner
+from sattcp.errors import NotInstalledError
 from sattcp.results import audit, bundled, tidy
 from sattcp.toolchain.swept import SweptSimulator
 from support import PROGRAM, assert_refused, command, heed_ctrl_c
@@ -52,6 +53,22 @@ def test_a_download_has_the_metrics_of_our_tcp_and_the_time_that_it_has_over_net
     assert table["linux"]["delivered"] == case.size
     assert table["linux"]["application_limited"] == table["embedded"]["application_limited"] == 0
     assert_close(table, "download_time handshake_time tcp_throughput utilization mean_rtt", 0.01)
+
+
+@pytest.mark.parametrize(
+    ("flags", "metrics"),
+    [
+        ("--down 10M --rtt 600ms --size 1MB", "download_time"),
+        ("--down 2M --rtt 100ms --duration 10s", "goodput mean_rtt"),
+        ("--down 2M --rtt 200ms --duration 10s --per 1% --seeds 1", "goodput"),
+    ],
+)
+def test_apogees_module_agrees_with_its_simulation(linux, flags, metrics):
+    try:
+        linux.machine.kernel.headers()
+    except NotInstalledError as error:
+        pytest.skip(str(error))
+    assert_close(on_both(f"apogee+tuned {flags}"), metrics, 0.1)
 
 
 def test_flows_rivals_and_uploads_share_a_queue_that_marks(linux):
