@@ -85,7 +85,7 @@ class Apogee : public ModelBasedControl {
         sink.add("bandwidth", 8 * static_cast<double>(core.rate), "bit/s");
         sink.add("goal", static_cast<double>(ap_window_goal(&core) * core.mss), "B");
         sink.add("error_rate", core.loss.error_ppm / 1e6, "ratio");
-        sink.add("competes", ap_is_shared(&core), "ratio");
+        sink.add("competes", core.delay.is_shared, "ratio");
         sink.add("base_rtt", core.delay.base / 1e6, "s");
         sink.add("allowance", core.delay.allowance / 1e6, "s");
     }

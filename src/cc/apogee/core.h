@@ -10,55 +10,60 @@
 typedef unsigned int ap_u32;
 typedef unsigned long long ap_u64;
 
-/// The constants that were chosen by trial. One that scales something is in thousandths.
+/// The constants that were chosen by trial. One that is "of" or "over" something is in thousandths.
 enum {
-    AP_HEADROOM = 250, ///< over a measured rate or window, wherever it sets a limit
-    AP_SLICE = 250,    ///< of the RTT: the least time over which the least RTT is taken
+    AP_HEADROOM = 250, ///< over a measured rate or window, wherever that sets a limit
+    AP_SLICE = 250,    ///< of the RTT: the shortest time over which the least RTT is taken
+    AP_SETTLING = 5,   ///< the rounds, slices or drains for which a state must last to be believed
 
-    AP_START_GROWTH = 2000, ///< what a round adds to the window, while the queue is empty
+    AP_START_GROWTH = 2000, ///< of the window: what a round adds, while the queue is empty
     AP_TRAIN = 167,         ///< of the RTT: the time in which the start sends a round's window
-    AP_PRESS = 150,         ///< over the rate that has spread a train
-    AP_PRESS_PER_NOISE = 40,
-    AP_FLAT_ROUNDS = 3, ///< in which the rate has not grown, to end the start
+    AP_PRESS = 150,         ///< over the rate at which a bottleneck has spread a train
+    AP_FLAT_ROUNDS = 3,     ///< in which the rate has not grown, to end the start
 
-    AP_QUEUE = 40,         ///< of the RTT: the queue that calls for a drain
-    AP_SMALL_QUEUE = 300,  ///< more of it, over the root of the window
-    AP_LEAST_QUEUE = 4000, ///< in microseconds
-    AP_EMPTY = 500,        ///< of that queue: less counts as none
-    AP_PATIENCE = 500,     ///< of a queue that no drain could remove: so much more is borne
-    AP_FLAT = 125,         ///< of the queue: two drains that end this close have met the base
+    AP_QUEUE = 40,         ///< of the RTT: the plain allowance
+    AP_LEAST_QUEUE = 4000, ///< the least plain allowance, in microseconds
+    AP_SMALL_QUEUE = 300,  ///< of the RTT over the root of the window: a further allowance
+    AP_EMPTY = 500,        ///< of the allowance: a shorter queue counts as none
+    AP_EMPTY_BUNCH = 200,  ///< of the longest bunch: so much more does too
+    AP_PATIENCE = 500,     ///< of a queue that no drain has removed: so much more is borne
+    AP_LEVEL = 300,        ///< of the plain allowance: RTTs this close count as the same
 
-    AP_LEAST_BUNCH = 8,   ///< in segments; fewer may be a delayed ACK or another flow's doing
-    AP_OWN_SWING = 120,   ///< of the RTT: a fall within a slice that a drain can cause
+    AP_BUNCH_GAIN = 1400, ///< over the flow's rate: ACKs that come faster are a bunch
+    AP_FIRST_BUNCH = 120, ///< of the RTT: the most that is believed of a first bunch
+    AP_USUAL = 1000,      ///< over the usual bunch: any more is wander
     AP_NOISE_MEMORY = 64, ///< in slices
-    AP_DOUBT = 2500,      ///< by which the wander may have lowered a measured rate
+    AP_ROUGH = 35,        ///< of the RTT: a path with such bunches may have grants
+    AP_DOUBT = 2500,      ///< of the wander over the RTT: by so much a rate may be misjudged
 
-    AP_FIRST_STEP = 250,    ///< of a segment per RTT, in a slice
+    AP_FIRST_STEP = 250,    ///< of a segment per RTT
     AP_MOST_FIRST_STEP = 5, ///< of the rate
-    AP_STEP_GROWTH = 120,   ///< in a slice
-    AP_SHARED_STEP = 160,   ///< of the root of the window, beside a queue that stays
-    AP_LEAD = 500,          ///< the most by which the rate may be over the delivered one
+    AP_STEP_GROWTH = 120,   ///< of the step, in each slice
+    AP_MOST_STEP = 60,      ///< of the rate
+    AP_SHARED_STEP = 220,   ///< of the root of the window per RTT: the step on a shared link
+    AP_LEAD = 500,          ///< over the delivered rate: where a rise stops
 
-    AP_DRAIN = 2000,     ///< of the queue: what a drain takes out of the flight
-    AP_DEEPEST = 200,    ///< of the pipe: the most that it leaves empty
-    AP_DRAIN_EASE = 100, ///< of the pace
-    AP_YIELD = 20,       ///< of the rate, after a drain that has worked
+    AP_DRAIN = 1700,    ///< of the queue: what a drain takes out of the flight
+    AP_DEEPEST = 200,   ///< of the link: the most that a drain, or giving way, leaves unused
+    AP_YIELD = 20,      ///< of the rate, after a drain that has worked
+    AP_GIVE_WAY = 2000, ///< of the rate that others have taken in a cycle
 
     AP_MOST_ERRORS = 60,  ///< of the segments
     AP_ERROR_MEMORY = 32, ///< in windows
     AP_EXCESS = 500,      ///< over the error rate: less is no evidence of congestion
-    AP_PROOF = 1500,      ///< scales the evidence that is needed
-    AP_SLACK = 2,         ///< more losses that it takes without a queue
-    AP_SHALLOW_CUT = 200, ///< of the ceiling, for congestion without a deep queue
+    AP_PROOF = 1500,      ///< of a loss: the unit of the evidence that proves congestion
+    AP_SLACK = 2,         ///< the further losses that it takes without a queue
+    AP_OUTAGE = 50,       ///< of the window: so many losses in a row are an outage
 };
 
 #define AP_SECOND 1000000ULL
 #define AP_MILLION 1000000ULL
 #define AP_NONE 0xffffffffU
-#define AP_INITIAL_WINDOW 10                // RFC 6928
-#define AP_CUBIC_CUT 300                    // 1 - β of RFC 9438 §4.6
-#define AP_CUBIC_MS3 2500000000ULL          // 1 / C of §5.1, with times in milliseconds
-#define AP_IDLE_LIMIT (300 * AP_SECOND)     // the non-validated period of RFC 7661 §4.4
+#define AP_INITIAL_WINDOW 10            // RFC 6928
+#define AP_DUPLICATES 3                 // the later segments that reveal a loss (RFC 5681 §3.2)
+#define AP_CUBIC_CUT 300                // 1 - β of RFC 9438 §4.6
+#define AP_CUBIC_MS3 2500000000ULL      // 1 / C of §5.1, with times in milliseconds
+#define AP_IDLE_LIMIT (300 * AP_SECOND) // the non-validated period of RFC 7661 §4.4
 #define AP_PATH_LIFETIME (3600 * AP_SECOND) // RFC 9959 leaves it to the host
 // These keep each product within 64 bits.
 #define AP_MOST_WINDOW (1U << 22)
@@ -104,7 +109,7 @@ struct apogee {
     ap_u64 step;      ///< what a slice adds to it
     ap_u64 calm_rate; ///< from which this rise began
     ap_u64 sample;    ///< the newest delivery rate
-    ap_u32 mss;
+    ap_u32 mss, delivered;
     struct {
         ap_u64 at, sent_at; ///< of its first ACK, and of the segment that this answered
         ap_u32 mark, flight, last_flight, is_limited;
@@ -116,62 +121,48 @@ struct apogee {
         ap_u32 floor;     ///< the least since the last drain
         ap_u32 base;      ///< the path's own
         ap_u32 allowance; ///< the queue that calls for a drain
-        ap_u32 is_known;
+        ap_u32 is_shared; ///< the last drain left a queue, or ended elsewhere than the one before
+        ap_u32 is_known, quiet_slices, busy_rounds;
     } delay;
     struct {
-        ap_u32 run, slice, last_slice; ///< by how long ACKs are ahead of their rate
-        ap_u32 bunch;                  ///< the most of late
-        ap_u32 wander;                 ///< the noise that the least RTT of a slice still has
+        ap_u32 lead, crest;  ///< how far the ACKs are ahead, and the longest RTT among them
+        ap_u32 slice, usual; ///< the longest bunch of this slice, and the mean of those
+        ap_u32 bunch;        ///< the longest of late
+        ap_u32 wander;       ///< the noise that the least RTT of a slice still has
     } noise;
     struct {
         ap_u64 peak, full; ///< the best rate, and that when it last grew by much
         ap_u64 lossy_rate, lossy_at;
-        ap_u32 lossy_mark, flat_rounds, is_over, has_asked, has_jumped;
+        ap_u32 mark, lossy_mark, losses, flat_rounds, is_over, may_resume, has_jumped;
     } start;
     struct {
+        ap_u64 ended_at;
         ap_u32 cause, mark, flight, rtt; ///< at its beginning
-        ap_u32 end_mark, least_rtt, last_least_rtt;
+        ap_u32 end_mark, least_rtt, last_least_rtt, level_ones;
     } drain;
     struct {
         ap_u64 errors, seen; ///< in millionths and in segments, where no queue could overflow
         ap_u64 evidence;     ///< of congestion, in millionths of a loss
-        ap_u32 error_ppm, total, events, excuse_mark, is_excused, is_clean, is_marked;
+        ap_u32 error_ppm, total, excuse_mark, is_excused, is_clean, is_marked;
     } loss;
     struct {
         ap_u64 cut_at;
         ap_u32 window; ///< AP_NONE until the first congestion
-        ap_u32 peak, k_ms, reno, credit, is_shallow;
+        ap_u32 peak, k_ms, reno, credit, was_deep;
     } ceiling;
 };
 
-static inline ap_u64 ap_min(ap_u64 a, ap_u64 b)
-{
-    return a < b ? a : b;
-}
-static inline ap_u64 ap_max(ap_u64 a, ap_u64 b)
-{
-    return a > b ? a : b;
-}
-static inline ap_u64 ap_minus(ap_u64 a, ap_u64 b)
-{
-    return a > b ? a - b : 0;
-}
-static inline ap_u64 ap_gap(ap_u64 a, ap_u64 b)
-{
-    return a > b ? a - b : b - a;
-}
-static inline ap_u64 ap_part(ap_u64 value, ap_u64 thousandths)
-{
-    return value * thousandths / 1000;
-}
-static inline ap_u64 ap_more(ap_u64 value, ap_u64 thousandths)
-{
-    return value + ap_part(value, thousandths);
-}
-static inline int ap_has_passed(ap_u32 count, ap_u32 mark)
-{
-    return count - mark < 1U << 31;
-}
+// Arithmetic
+
+// clang-format off
+static inline ap_u64 ap_min(ap_u64 a, ap_u64 b) { return a < b ? a : b; }
+static inline ap_u64 ap_max(ap_u64 a, ap_u64 b) { return a > b ? a : b; }
+static inline ap_u64 ap_minus(ap_u64 a, ap_u64 b) { return a > b ? a - b : 0; }
+static inline ap_u64 ap_gap(ap_u64 a, ap_u64 b) { return a > b ? a - b : b - a; }
+static inline ap_u64 ap_part(ap_u64 a, ap_u64 thousandths) { return a * thousandths / 1000; }
+static inline ap_u64 ap_more(ap_u64 a, ap_u64 thousandths) { return a + ap_part(a, thousandths); }
+static inline int ap_has_passed(ap_u32 count, ap_u32 mark) { return count - mark < 1U << 31; }
+// clang-format on
 
 /// The square root, or the cube root, rounded down and below 2^20.
 static inline ap_u64 ap_root(ap_u64 value, int is_cube)
@@ -207,65 +198,79 @@ static inline ap_u64 ap_plain_allowance(const struct apogee *ap)
 static inline void ap_set_allowance(struct apogee *ap)
 {
     const ap_u64 floor = ap->delay.floor;
-    const ap_u64 window = ap_segments(ap, ap->calm_rate ? ap->calm_rate : ap->rate, floor) + 1;
-    const ap_u64 small =
-        floor * AP_SMALL_QUEUE / ap_root(AP_MILLION * ap_min(window, AP_MILLION), 0);
-    ap->delay.allowance =
-        ap_max(ap_part(floor, AP_QUEUE) + small, AP_LEAST_QUEUE) + ap->noise.wander;
+    const ap_u64 window = ap_min(ap_segments(ap, ap->rate, floor) + 1, AP_MILLION);
+    const ap_u64 small = floor * AP_SMALL_QUEUE / ap_root(AP_MILLION * window, 0);
+    ap->delay.allowance = ap_plain_allowance(ap) + small + ap->noise.wander;
+}
+
+static inline int ap_is_within(const struct apogee *ap, ap_u64 rtt, ap_u64 queue)
+{
+    return rtt < ap->delay.base + queue + ap_part(ap->noise.bunch, AP_EMPTY_BUNCH);
 }
 
 static inline int ap_is_empty(const struct apogee *ap)
 {
-    return ap->delay.rtt < ap->delay.base + ap_part(ap->delay.allowance, AP_EMPTY);
+    return ap_is_within(ap, ap->delay.rtt, ap_part(ap->delay.allowance, AP_EMPTY));
 }
 
-/// A queue that has outlasted a drain is another flow's.
-static inline int ap_is_shared(const struct apogee *ap)
+/// Well within what counts as empty.
+static inline int ap_is_quiet(const struct apogee *ap, ap_u64 rtt)
 {
-    return ap->delay.floor > ap->delay.base + ap->delay.allowance;
+    return ap_is_within(ap, rtt, ap_part(ap->delay.allowance, AP_EMPTY) / 2);
 }
 
-/// A queue passes segments no faster than the link's rate, so ACKs that come faster were held up.
+static inline int ap_is_level(const struct apogee *ap, ap_u64 rtt, ap_u64 other, ap_u64 noise)
+{
+    return ap_gap(rtt, other) <= ap_part(ap_plain_allowance(ap), AP_LEVEL) + noise;
+}
+
+// The noise
+
+/// From 0 for a path without bunches, to 1000 for one that may have grants.
+static inline ap_u64 ap_roughness(const struct apogee *ap)
+{
+    return ap_min(AP_MILLION * ap->noise.bunch / ((ap_u64)ap->delay.base * AP_ROUGH), 1000);
+}
+
+/// ACKs that come far faster than the flow's rate were held up, by as much as their RTT falls.
 static inline void ap_note_bunch(struct apogee *ap, const struct apogee_ack *ack)
 {
-    const ap_u64 fastest = ap_more(ap_max(ap->rate, ap->sample), AP_HEADROOM) + 1;
+    const ap_u64 fastest = ap_more(ap_max(ap->rate, ap->sample), AP_BUNCH_GAIN) + 1;
     const ap_u64 each = ap->mss * AP_SECOND / fastest;
-    const ap_u64 run = ap_minus(ap->noise.run, ack->now_us - ap->now) + ack->acked * each;
-    ap->noise.run = ack->prior_delivered ? ap_min(run, AP_MOST_RTT) : 0; // the first is not paced
-    if (ap->noise.run > AP_LEAST_BUNCH * each)
-        ap->noise.slice = ap_max(ap->noise.slice, ap->noise.run);
+    const ap_u64 lead = ap_minus(ap->noise.lead, ack->now_us - ap->now);
+
+    ap->noise.lead = ap_min(lead + ack->acked * each, AP_MOST_RTT);
+    if (lead == 0 || (ack->rtt_us && ack->rtt_us < ap->delay.base)) // a shorter path is no noise
+        ap->noise.crest = 0;
+    ap->noise.crest = ap_max(ap->noise.crest, ack->rtt_us);
+    if (ack->rtt_us && lead >= 2 * each) // a delayed ACK is no bunch
+        ap->noise.slice = ap_max(ap->noise.slice, ap->noise.crest - ack->rtt_us);
 }
 
 /// Frames bunch every slice alike, and its least RTT filters that out. Other noise is wander.
 static inline void ap_measure_noise(struct apogee *ap)
 {
-    const ap_u64 swing = ap_part(ap->delay.floor, AP_OWN_SWING);
-    const ap_u64 more = ap_max(ap->noise.slice, ap->noise.last_slice);
-    const ap_u64 less = ap_min(ap->noise.slice, ap->noise.last_slice);
-    const ap_u64 fall =
-        ap->mode == APOGEE_RISE ? ap_minus(ap->delay.rtt, ap->delay.slice + swing) : 0;
     // It at most doubles, so that one outage does not blind the flow.
-    const ap_u64 bunch = ap_min(ap->noise.slice, 2ULL * ap->noise.bunch + swing);
+    const ap_u64 most = 2ULL * ap->noise.bunch + ap_part(ap->delay.floor, AP_FIRST_BUNCH);
+    const ap_u64 bunch = ap_min(ap->noise.slice, ap_min(most, 4ULL * ap->delay.base));
+    const ap_u64 rare =
+        ap_min(ap_minus(bunch, ap_more(ap->noise.usual, AP_USUAL)), 2ULL * ap->delay.base);
 
-    ap->noise.bunch = ap_max(ap->noise.bunch - ap->noise.bunch / AP_NOISE_MEMORY,
-                             ap_min(bunch, 4ULL * ap->delay.base));
-    ap->noise.wander =
-        ap_max(ap->noise.wander - ap->noise.wander / AP_NOISE_MEMORY,
-               ap_min(ap_max(fall, ap_minus(ap_min(ap->noise.bunch, more), less)), ap->delay.base));
-    ap->noise.last_slice = ap->noise.slice;
+    ap->noise.bunch = ap_max(ap->noise.bunch - ap->noise.bunch / AP_NOISE_MEMORY, bunch);
+    ap->noise.wander = ap_max(ap->noise.wander - ap->noise.wander / AP_NOISE_MEMORY, rare);
+    ap->noise.usual = (7ULL * ap->noise.usual + bunch) / 8;
     ap->noise.slice = 0;
 }
 
 // The ceiling: CUBIC's window after the same congestion
 
-static inline void ap_cut_ceiling(struct apogee *ap, ap_u64 window, int is_shallow)
+static inline void ap_cut_ceiling(struct apogee *ap, ap_u64 window)
 {
-    const ap_u64 cut = ap_part(window, is_shallow ? (int)AP_SHALLOW_CUT : AP_CUBIC_CUT);
+    const ap_u64 cut = ap_part(window, AP_CUBIC_CUT);
     ap->ceiling.window = ap->ceiling.reno = ap_max(window - ap_min(cut + 1, window), 2);
     ap->ceiling.peak = window;
     ap->ceiling.k_ms = ap_root(cut * AP_CUBIC_MS3, 1); // RFC 9438 §4.2
     ap->ceiling.cut_at = ap->now;
-    ap->ceiling.is_shallow = is_shallow;
 }
 
 static inline void ap_grow_ceiling(struct apogee *ap, ap_u32 acked)
@@ -296,33 +301,45 @@ static inline void ap_begin_drain(struct apogee *ap, const struct apogee_ack *ac
     ap->drain.least_rtt = AP_NONE;
 }
 
+/// Also for a queue that stays just within the allowance, since it would hide the errors.
+static inline int ap_needs_drain(const struct apogee *ap)
+{
+    const ap_u64 floor = ap->delay.floor;
+    const ap_u64 most = floor + ap->delay.allowance + ap_part(floor - ap->delay.base, AP_PATIENCE);
+
+    // Grants follow a drain down, and then hold up the ACKs. That echo calls for no other drain.
+    if (ap->now - ap->drain.ended_at < AP_SETTLING * ap_part(floor, ap_roughness(ap)))
+        return 0;
+    return ap->delay.rtt > most || ap->delay.busy_rounds == AP_SETTLING;
+}
+
 static inline void ap_rise(struct apogee *ap, const struct apogee_ack *ack, ap_u64 time)
 {
     const ap_u64 floor = ap->delay.floor, rtt = ap->delay.rtt;
     const ap_u64 window = ap_segments(ap, ap->rate, rtt);
     const ap_u64 most = ap_min(ap_more(ap->sample, AP_LEAD), AP_MOST_RATE);
     const ap_u64 slices = ap_min(time, 2 * floor) * AP_MILLION / (floor * AP_SLICE); // thousandths
+    ap_u64 change;
 
-    if (rtt > floor + ap->delay.allowance + ap_part(floor - ap->delay.base, AP_PATIENCE)) {
-        ap_begin_drain(ap, ack, APOGEE_QUEUE);
-        return;
-    }
-    // Where congestion shows as a queue, an empty one proves that nobody is being harmed.
-    if (ap_is_empty(ap) && !ap->ceiling.is_shallow)
+    // Where congestion has shown as a deep queue, a lasting empty one proves that there is none.
+    if (ap->ceiling.was_deep && ap->delay.quiet_slices >= AP_SETTLING)
         ap->ceiling.reno =
             ap_max(ap->ceiling.reno, ap_segments(ap, ap->rate, rtt + ap->noise.bunch / 2) + 2);
     if (ack->is_app_limited || ack->is_peer_limited || ap->rate > most ||
         window > ap_more(ap->ceiling.window, AP_HEADROOM / 2))
         return;
-    if (ap_is_shared(ap))
+    if (ap->delay.is_shared)
         ap->step = ap_part(ap_rate(ap, ap_root(100 * (window + 1), 0), rtt), AP_SHARED_STEP) / 10;
     ap->rate = ap_min(ap->rate + ap_part(ap->step, slices), most);
-    if (rtt < ap->delay.base + ap_plain_allowance(ap))
-        ap->step = ap_min(ap->step + ap_part(ap_part(ap->step, AP_STEP_GROWTH), slices) + 1,
-                          ap_part(ap->rate, AP_LEAD) / 8);
+    // The step shrinks at the same queue in every flow, or one that bears more would run away.
+    change = ap_part(ap->step, AP_STEP_GROWTH);
+    if (ap_is_within(ap, rtt, ap_plain_allowance(ap)))
+        ap->step = ap_min(ap->step + ap_part(change, slices) + 1, ap_part(ap->rate, AP_MOST_STEP));
+    else
+        ap->step -= change;
 }
 
-/// Twice the queue goes. That empties it only for flows that together have half of the link.
+/// Nearly twice the queue goes, which empties it only if the drain has over half of the link.
 static inline ap_u64 ap_drain_goal(const struct apogee *ap)
 {
     const ap_u64 empty = ap->delay.floor + ap->noise.wander;
@@ -331,7 +348,7 @@ static inline ap_u64 ap_drain_goal(const struct apogee *ap)
     const ap_u64 queue = ap_max(ap_minus(ap->drain.flight, pipe),
                                 ap_segments(ap, ap->rate, ap_minus(ap->drain.rtt, empty)));
     return ap_max(ap_minus(ap->drain.flight, ap_part(queue, AP_DRAIN)),
-                  ap_max(ap_part(pipe, 1000 - AP_DEEPEST) + 1, 2));
+                  ap_max(ap_part(pipe, 1000 - AP_DEEPEST), 2));
 }
 
 static inline void ap_follow_drain(struct apogee *ap, const struct apogee_ack *ack)
@@ -359,70 +376,97 @@ static inline void ap_follow_drain(struct apogee *ap, const struct apogee_ack *a
     }
 }
 
+/// The rate from which the next rise begins.
+static inline ap_u64 ap_rate_after_drain(const struct apogee *ap)
+{
+    const ap_u64 least = ap->drain.least_rtt, floor = ap->delay.floor;
+    ap_u64 rate = ap->rate;
+
+    if (ap->drain.cause == APOGEE_QUEUE) {
+        const ap_u64 doubt = (ap_u64)ap->noise.wander * AP_DOUBT / floor;
+        ap_u64 taken;
+
+        if (ap_minus(least, floor) >
+            ap_minus(ap->drain.rtt, least)) // most of the delay was not ours
+            return ap_max(rate, ap->calm_rate);
+        rate = ap_max(rate, ap_min(ap->calm_rate, ap_more(rate, doubt)));
+        // All rise by the same steps, so a flow that has lost ground has more than its share.
+        taken = ap_minus(ap->calm_rate, rate + ap_rate(ap, 1, floor));
+        rate -= ap_min(ap_part(taken, AP_GIVE_WAY), ap_part(rate, AP_DEEPEST));
+    }
+    return rate - ap_part(rate, AP_YIELD);
+}
+
 static inline void ap_judge_drain(struct apogee *ap)
 {
     const ap_u64 least = ap->drain.least_rtt;
-    const int is_for_queue = ap->drain.cause == APOGEE_QUEUE;
+    const ap_u64 before = ap->drain.last_least_rtt ? ap->drain.last_least_rtt : ap->delay.base;
 
-    if (is_for_queue && ap_minus(least, ap->delay.floor) > ap_minus(ap->drain.rtt, least)) {
-        ap->rate = ap_max(ap->rate, ap->calm_rate); // most of the delay was not ours
-    }
-    else {
-        const ap_u64 doubt =
-            is_for_queue ? (ap_u64)ap->noise.wander * AP_DOUBT / ap->delay.floor : 0;
-        ap->rate = ap_max(ap->rate, ap_min(ap->calm_rate, ap_more(ap->rate, doubt)));
-        ap->rate -= ap_part(ap->rate, AP_YIELD);
-    }
-    if (is_for_queue &&
-        ap_gap(least, ap->drain.last_least_rtt) < ap_part(ap->delay.allowance, AP_FLAT))
+    ap->rate = ap->calm_rate = ap_rate_after_drain(ap);
+    // Another flow's queue would differ after two drains, so the path has become longer. A crowd
+    // can keep a buffer full, so it takes more drains if they were for losses.
+    if (!ap_is_level(ap, ap_max(least, before), ap->delay.floor, 0))
+        ap->drain.level_ones = 0;
+    else if (++ap->drain.level_ones >= AP_SETTLING || ap->drain.cause == APOGEE_QUEUE)
         ap->delay.base = least;
+    ap->delay.is_shared = least > ap->delay.base + ap->delay.allowance ||
+                          !ap_is_level(ap, least, before, ap->noise.wander);
     ap->delay.floor = ap->drain.last_least_rtt = least;
+    ap->delay.quiet_slices = 0;
+    ap->drain.ended_at = ap->now;
     ap->step = ap_min(ap_part(ap_rate(ap, 1, least), AP_FIRST_STEP),
                       ap_part(ap->rate, AP_MOST_FIRST_STEP));
     if (ap->drain.cause == APOGEE_START_LOSS && !ap->start.lossy_rate) // the rate is only a guess
-        ap->step = ap_part(ap->rate, AP_LEAD) / 8;
-    ap->calm_rate = ap->rate;
+        ap->step = ap_part(ap->rate, AP_MOST_STEP);
     ap->mode = APOGEE_RISE;
 }
 
 // Losses
 
+/// Ignores the losses among what has been sent so far.
+static inline void ap_excuse(struct apogee *ap)
+{
+    ap->loss.is_excused = 1;
+    ap->loss.excuse_mark = ap->delivered + AP_DUPLICATES + 1;
+}
+
 static inline void ap_on_congestion(struct apogee *ap, const struct apogee_ack *ack)
 {
     const ap_u64 rtt = ap->delay.rtt;
-    const int is_shallow = rtt <= ap->delay.base + 2ULL * ap->delay.allowance;
+    const int is_shallow =
+        rtt <= ap->delay.base + 2 * ap_minus(ap->delay.allowance, ap->noise.wander);
     ap_u64 window = ap_min(ap_max(ap->round.flight, ap->round.last_flight), ap->ceiling.window);
 
     if (ap->mode == APOGEE_START) {
         // A train can overflow a small buffer long before the link is full.
         if (!is_shallow || ap->start.has_jumped)
-            ap_cut_ceiling(ap, ap_segments(ap, ap->rate, rtt), is_shallow);
+            ap_cut_ceiling(ap, ap_segments(ap, ap->rate, rtt));
         ap_begin_drain(ap, ack, APOGEE_START_LOSS);
     }
     else {
-        if (!ap_is_shared(ap)) { // the flight may have been far more than what passed
+        if (is_shallow) { // the flight may have been far more than what passed
             const ap_u64 half = ap_max(window, ap_segments(ap, ap->rate, ap->delay.floor)) / 2;
             window = ap_min(window,
                             ap_max(half, ap_segments(ap, ap->sample, rtt + ap->noise.bunch) + 1));
         }
-        ap_cut_ceiling(ap, window, is_shallow);
+        ap_cut_ceiling(ap, window);
         if (ap->mode == APOGEE_RISE)
             ap_begin_drain(ap, ack, APOGEE_CONGESTION);
         ap->drain.cause = APOGEE_CONGESTION;
     }
-    ap->loss.is_excused = 1;
-    ap->loss.excuse_mark = ack->delivered + 4; // three more reveal a loss (RFC 5681 §3.2)
+    ap->ceiling.was_deep = !is_shallow;
+    ap_excuse(ap);
     ap->loss.evidence = 0;
 }
 
 /// While segments are being lost the bottleneck is full, so what passes then is its rate.
 static inline void ap_measure_lossy_train(struct apogee *ap, const struct apogee_ack *ack)
 {
-    if (ap->loss.events++ == 0 || ap->loss.evidence == 0) {
+    if (ap->start.losses++ == 0 || ap->loss.evidence == 0) {
         ap->start.lossy_at = ap->now;
         ap->start.lossy_mark = ack->delivered;
     }
-    else if (ap->loss.events > 3) {
+    else if (ap->start.losses > AP_DUPLICATES) {
         const ap_u64 time = ap->now - ap->start.lossy_at + ap->noise.bunch / 2;
         ap->start.lossy_rate =
             ap_min(ap_rate(ap, ack->delivered - ap->start.lossy_mark, time), ap->start.peak);
@@ -434,9 +478,7 @@ static inline void ap_learn_errors(struct apogee *ap, const struct apogee_ack *a
 {
     if (ack->rtt_us)
         ap->loss.is_clean =
-            ap_is_empty(ap) &&
-            ack->rtt_us <
-                ap->delay.base + ap_part(ap->delay.allowance, AP_EMPTY) / 2 + ap->noise.bunch &&
+            ap_is_empty(ap) && ap_is_quiet(ap, ap_minus(ack->rtt_us, ap->noise.bunch)) &&
             (ap->mode != APOGEE_RISE || ap->rate <= ap_more(ap->calm_rate, 3 * AP_YIELD / 2));
     if (ap->loss.is_clean) {
         ap->loss.seen += ack->acked;
@@ -444,17 +486,36 @@ static inline void ap_learn_errors(struct apogee *ap, const struct apogee_ack *a
     }
 }
 
+static inline void ap_age_errors(struct apogee *ap)
+{
+    const ap_u64 most = AP_MOST_ERRORS * 1000ULL;
+    ap_u64 ppm;
+
+    // If the queue never empties, what was learnt may have been the others' congestion.
+    if (ap->delay.busy_rounds > 2 * AP_SETTLING ||
+        ap->delay.floor > ap->delay.base + ap->delay.allowance)
+        ap->loss.seen += ap->loss.seen / 4;
+    if (ap->loss.seen > ap_max(ap->cwnd, AP_ERROR_MEMORY) * AP_ERROR_MEMORY) {
+        ap->loss.errors -= ap->loss.errors / 4;
+        ap->loss.seen -= ap->loss.seen / 4;
+    }
+    // One error is presumed at first. Far more than the most is a crowd in a full buffer.
+    ppm = ap_max(ap->loss.errors, ap->loss.seen < 500 ? AP_MILLION : 0) / ap->loss.seen;
+    ap->loss.error_ppm = ppm <= most ? ppm : ap_minus(most, 2 * (ppm - most));
+}
+
 /// A cumulative sum (CUSUM) of the losses beyond the errors. All that one ACK reveals counts once,
-/// so that a burst or an outage is one error. In the start each counts, and errors are presumed.
+/// so that a burst is one error. The start presumes errors, but counts each loss of a long train.
 static inline int ap_shows_congestion(struct apogee *ap, const struct apogee_ack *ack)
 {
     const int is_starting = ap->mode == APOGEE_START;
     const ap_u64 usual = is_starting ? AP_MOST_ERRORS * 1000U : ap->loss.error_ppm;
     const ap_u64 borne = ap_more(usual, AP_EXCESS) + AP_MOST_ERRORS * 1000U / 12;
     const ap_u32 lost = ack->lost - ap->loss.total;
+    const int is_past_two_flights = ack->prior_delivered - ap->start.mark >= 4 * AP_INITIAL_WINDOW;
 
     ap->loss.total = ack->lost;
-    if (ap->loss.is_excused) { // it was sent before the last cut
+    if (ap->loss.is_excused) {
         ap->loss.is_excused =
             !ack->acked || !ap_has_passed(ack->prior_delivered, ap->loss.excuse_mark);
         return 0;
@@ -463,13 +524,16 @@ static inline int ap_shows_congestion(struct apogee *ap, const struct apogee_ack
     ap->loss.evidence = ap_minus(ap->loss.evidence, borne * ack->acked);
     if (!lost)
         return 0;
+    ap->start.may_resume = 0;
     if (is_starting)
         ap_measure_lossy_train(ap, ack);
-    ap->loss.evidence += AP_MILLION * (is_starting ? lost : 1);
-    // One loss in a queue is proof enough if errors are too rare to explain it.
+    else if (lost > AP_DUPLICATES + ap_part(ap->cwnd, AP_OUTAGE)) // more of it will come to light
+        ap_excuse(ap);
+    ap->loss.evidence += AP_MILLION * (is_starting && is_past_two_flights ? lost : 1);
+    // One loss in a queue is proof enough where a hundred rounds would have no error.
     return ap->loss.evidence >
            ap_part(AP_MILLION, AP_PROOF) * ap_root(usual * ap->cwnd / 10000, 1) +
-               (ap_is_empty(ap) || lost > 3 ? AP_SLACK * AP_MILLION : 0);
+               (ap_is_empty(ap) || lost > AP_DUPLICATES ? AP_SLACK * AP_MILLION : 0);
 }
 
 // The start
@@ -477,8 +541,7 @@ static inline int ap_shows_congestion(struct apogee *ap, const struct apogee_ack
 /// Grants spread a train as a bottleneck does, but yield to pressure, and come with frames.
 static inline ap_u64 ap_press(const struct apogee *ap)
 {
-    return ap_min(AP_PRESS + 1000ULL * AP_PRESS_PER_NOISE * ap->noise.bunch / ap->delay.base,
-                  3 * AP_START_GROWTH / 4);
+    return AP_PRESS + ap_part(ap_roughness(ap), 2 * AP_START_GROWTH / 3);
 }
 
 /// Each round goes out as a short train. Its pace triples until the bottleneck spreads one.
@@ -502,10 +565,24 @@ static inline void ap_follow_train(struct apogee *ap, const struct apogee_ack *a
     }
 }
 
-static inline void ap_end_round(struct apogee *ap, const struct apogee_ack *ack)
+/// RFC 9959 §4.1. A round that lacked data may show too little.
+static inline void ap_save_path(struct apogee *ap)
 {
     const ap_u64 carried = ap_segments(ap, ap->sample, ap->delay.base);
 
+    if (carried >= 4ULL * AP_INITIAL_WINDOW &&
+        (!ap->round.is_limited || carried > ap->path.window)) {
+        ap->path.saved_at_us = ap->now;
+        ap->path.window = carried;
+        ap->path.rtt_us = ap->delay.base;
+        ap->has_news = 1;
+    }
+}
+
+// Rounds and slices
+
+static inline void ap_end_round(struct apogee *ap, const struct apogee_ack *ack)
+{
     if (ap->mode == APOGEE_START && ap->start.is_over) {
         ap_on_congestion(ap, ack);
     }
@@ -514,28 +591,53 @@ static inline void ap_end_round(struct apogee *ap, const struct apogee_ack *ack)
         ap->start.full = has_grown ? ap->start.peak : ap->start.full;
         ap->start.flat_rounds = has_grown ? 0 : ap->start.flat_rounds + 1;
     }
-    if (ap->mode <= APOGEE_RISE && carried >= 4ULL * AP_INITIAL_WINDOW &&
-        (!ap->round.is_limited || carried > ap->path.window)) { // RFC 9959 §4.1
-        ap->path.saved_at_us = ap->now;
-        ap->path.window = carried;
-        ap->path.rtt_us = ap->delay.base;
-        ap->has_news = 1;
-    }
-
-    if (ap_is_shared(ap)) // what was learnt may have been the others' congestion
-        ap->loss.errors -= ap->loss.errors * 4 / AP_ERROR_MEMORY;
-    if (ap->loss.seen > ap_max(ap->cwnd, AP_ERROR_MEMORY) * AP_ERROR_MEMORY) {
-        ap->loss.errors -= ap->loss.errors / 4;
-        ap->loss.seen -= ap->loss.seen / 4;
-    }
-    ap->loss.error_ppm = ap_min(ap->loss.errors / ap->loss.seen, AP_MOST_ERRORS * 1000ULL);
-    ap->loss.events = 0;
-
+    if (ap->mode == APOGEE_START || ap->mode == APOGEE_RISE)
+        ap_save_path(ap);
+    ap->delay.busy_rounds++;
+    ap_age_errors(ap);
     ap->round.mark = ack->delivered;
     ap->round.at = ap->now;
     ap->round.sent_at = ap->now - ack->rtt_us;
     ap->round.last_flight = ap->round.flight;
-    ap->round.flight = ap->round.is_limited = 0;
+    ap->round.flight = ap->round.is_limited = ap->start.losses = 0;
+}
+
+static inline void ap_end_slice(struct apogee *ap, const struct apogee_ack *ack)
+{
+    const ap_u64 time = ap->now - ap->delay.slice_at;
+
+    ap_measure_noise(ap);
+    ap->delay.rtt = ap->delay.slice;
+    ap->delay.slice = AP_NONE;
+    ap->delay.slice_at = ap->now;
+    ap_set_allowance(ap);
+    ap->delay.quiet_slices = ap_is_quiet(ap, ap->delay.rtt) ? ap->delay.quiet_slices + 1 : 0;
+    if (ap->delay.quiet_slices > 0)
+        ap->delay.busy_rounds = 0;
+    if (ap->delay.quiet_slices >= AP_SETTLING * 1000U / AP_SLICE)
+        ap->delay.is_shared = 0;
+    if (ap->mode == APOGEE_RISE && ap_needs_drain(ap))
+        ap_begin_drain(ap, ack, APOGEE_QUEUE);
+    else if (ap->mode == APOGEE_RISE)
+        ap_rise(ap, ack, time);
+    else if (ap->mode == APOGEE_WAIT && ap->drain.least_rtt != AP_NONE)
+        ap_judge_drain(ap);
+}
+
+static inline void ap_take_rtt(struct apogee *ap, const struct apogee_ack *ack)
+{
+    const ap_u32 rtt = ack->rtt_us;
+
+    if (!ap->delay.is_known)
+        ap->delay.rtt = ap->delay.floor = ap->delay.base = rtt;
+    ap->delay.is_known = 1;
+    ap->delay.slice = ap_min(ap->delay.slice, rtt);
+    ap->delay.floor = ap_min(ap->delay.floor, rtt);
+    ap->delay.base = ap_min(ap->delay.base, rtt);
+    // A slice spans two bunches, so that it holds a segment that none has held up.
+    if (ap->now - ap->delay.slice_at >=
+        ap_max(ap_part(ap->delay.floor, AP_SLICE), 2 * ap_min(ap->noise.bunch, ap->delay.floor)))
+        ap_end_slice(ap, ack);
 }
 
 // What the transport is told
@@ -567,36 +669,9 @@ static inline void ap_steer(struct apogee *ap, ap_u32 acked)
 
     ap->cwnd = ap_min(ap_min(ap_window_goal(ap), ap->ceiling.window), ap->cwnd + growth);
     if (ap->mode == APOGEE_DRAIN)
-        pace = ap_part(pace * ap_min(ap_drain_goal(ap), ap->drain.flight) / ap->drain.flight,
-                       1000 - AP_DRAIN_EASE);
+        pace = pace * ap_min(ap_drain_goal(ap), ap->drain.flight) / ap->drain.flight;
     pace = ap_min(pace, ap_more(ap_rate(ap, ap->ceiling.window, ap->delay.floor), AP_HEADROOM));
     ap->pacing_rate = ap_max(pace, ap_rate(ap, 2, ap->delay.floor));
-}
-
-static inline void ap_take_rtt(struct apogee *ap, const struct apogee_ack *ack)
-{
-    const ap_u32 rtt = ack->rtt_us;
-    ap_u64 time;
-
-    if (!ap->delay.is_known)
-        ap->delay.rtt = ap->delay.floor = ap->delay.base = rtt;
-    ap->delay.is_known = 1;
-    ap->delay.slice = ap_min(ap->delay.slice, rtt);
-    ap->delay.floor = ap_min(ap->delay.floor, rtt);
-    ap->delay.base = ap_min(ap->delay.base, rtt);
-    time = ap->now - ap->delay.slice_at;
-    if (time <
-        ap_max(ap_part(ap->delay.floor, AP_SLICE), 2 * ap_min(ap->noise.bunch, ap->delay.floor)))
-        return;
-    ap_measure_noise(ap);
-    ap->delay.rtt = ap->delay.slice;
-    ap->delay.slice = AP_NONE;
-    ap->delay.slice_at = ap->now;
-    ap_set_allowance(ap);
-    if (ap->mode == APOGEE_RISE)
-        ap_rise(ap, ack, time);
-    else if (ap->mode == APOGEE_WAIT && ap->drain.least_rtt != AP_NONE)
-        ap_judge_drain(ap);
 }
 
 // The events
@@ -607,12 +682,12 @@ static inline void apogee_init(struct apogee *ap, ap_u64 now_us, ap_u32 mss, ap_
 {
     ap->mss = mss;
     ap->now = ap->delay.slice_at = now_us;
-    ap->delay.is_known = rtt_us != 0;
     ap->delay.rtt = ap->delay.floor = ap->delay.base =
         rtt_us ? ap_min(rtt_us, AP_MOST_RTT) : AP_SECOND;
+    ap->delay.is_known = rtt_us != 0;
     ap->delay.slice = ap->ceiling.window = AP_NONE;
-    ap->loss.errors = AP_MILLION; // until more is seen, a third of the most
-    ap->loss.seen = 3000 / AP_MOST_ERRORS;
+    ap->loss.seen = 3000 / AP_MOST_ERRORS; // the presumed error is a third of the most
+    ap->start.may_resume = 1;
     ap->cwnd = ap->round.flight = cwnd;
     ap->rate = ap_more(ap_rate(ap, cwnd, ap_part(ap->delay.base, AP_TRAIN)), AP_START_GROWTH);
     ap_set_allowance(ap);
@@ -623,6 +698,7 @@ static inline void apogee_on_ack(struct apogee *ap, struct apogee_ack *ack)
 {
     ack->rtt_us = ap_min(ack->rtt_us, AP_MOST_RTT);
     ap->mss = ack->mss;
+    ap->delivered = ack->delivered;
     if (ack->interval_us)
         ap->sample = ap_rate(ap, ack->delivered - ack->prior_delivered, ack->interval_us);
     ap->round.flight = ap_max(ap->round.flight, ack->in_flight + ack->acked);
@@ -634,7 +710,7 @@ static inline void apogee_on_ack(struct apogee *ap, struct apogee_ack *ack)
         ap->round.is_limited |= ack->is_app_limited;
         if (ap->mode == APOGEE_START && !ap->start.is_over)
             ap_follow_train(ap, ack);
-        else if (ap->mode >= APOGEE_DRAIN)
+        else if (ap->mode == APOGEE_DRAIN || ap->mode == APOGEE_WAIT)
             ap_follow_drain(ap, ack);
     }
     if (ack->rtt_us)
@@ -647,13 +723,14 @@ static inline void apogee_on_ack(struct apogee *ap, struct apogee_ack *ack)
     }
     ap->loss.is_marked = 0;
     if (ap->mode == APOGEE_START && ap->start.is_over) // RFC 9959 §3.5 retreats to half
-        ap->rate = ap_max(ap->sample, ap->start.lossy_rate) >> ap->start.has_jumped;
+        ap->rate = ap_max(ap_max(ap->sample, ap->start.lossy_rate) >> ap->start.has_jumped,
+                          ap_rate(ap, AP_INITIAL_WINDOW, ap->delay.rtt));
     if (ap->ceiling.window != AP_NONE)
         ap_grow_ceiling(ap, ack->acked);
     ap_steer(ap, ack->acked);
     // RFC 9959 §3.2: the first flight has arrived whole, and there is more to send.
-    ap->wants_path = ap->mode == APOGEE_START && !ap->start.has_asked && !ap->start.is_over &&
-                     !ack->lost && ack->delivered >= AP_INITIAL_WINDOW && ack->in_flight > 0;
+    ap->wants_path = ap->mode == APOGEE_START && ap->start.may_resume && !ap->start.is_over &&
+                     ack->delivered - ap->start.mark >= AP_INITIAL_WINDOW && ack->in_flight > 0;
 }
 
 /// Jumps to half of the window in `path` (RFC 9959 §3.3), which no other connection may then use.
@@ -661,8 +738,7 @@ static inline void apogee_resume(struct apogee *ap)
 {
     const ap_u64 jump = ap->path.window / 2, base = ap->delay.base;
 
-    ap->wants_path = 0;
-    ap->start.has_asked = 1;
+    ap->wants_path = ap->start.may_resume = 0;
     if (jump > 2ULL * ap->cwnd && base > ap->path.rtt_us / 2 && base <= 10ULL * ap->path.rtt_us &&
         ap->now - ap->path.saved_at_us < AP_PATH_LIFETIME) {
         ap->start.has_jumped = ap->has_news = 1;
@@ -679,13 +755,14 @@ static inline void apogee_resume(struct apogee *ap)
 static inline void apogee_on_mark(struct apogee *ap)
 {
     ap->loss.is_marked = 1;
+    ap->start.lossy_rate = ap->start.peak; // a marked train has met a queue, and arrived whole
 }
 
 /// Each expiry of the retransmission timer. Beside another flow's queue it is congestion.
 static inline void apogee_on_timeout(struct apogee *ap)
 {
     ap->cwnd = 1;
-    ap->loss.is_marked |= ap_is_shared(ap) && !ap->loss.is_excused;
+    ap->loss.is_marked |= ap->delay.is_shared && !ap->loss.is_excused;
 }
 
 /// The last timeout or recovery was needless.
@@ -702,18 +779,16 @@ static inline void apogee_on_restart(struct apogee *ap, ap_u64 now_us)
     const ap_u64 pause = ap_minus(now_us, ap->now);
 
     if (pause > AP_IDLE_LIMIT) {
-        const ap_u32 lost = ap->loss.total, mss = ap->mss, base = ap->delay.base,
-                     mark = ap->round.mark;
+        const ap_u32 lost = ap->loss.total, delivered = ap->delivered, mss = ap->mss;
         __builtin_memset(ap, 0, sizeof(*ap));
-        apogee_init(ap, now_us, mss, base, AP_INITIAL_WINDOW);
-        ap->delay.is_known = 0;
+        apogee_init(ap, now_us, mss, 0, AP_INITIAL_WINDOW);
         ap->loss.total = lost;
-        ap->round.mark = mark;
+        ap->delivered = ap->round.mark = ap->start.mark = delivered;
         return;
     }
     ap->ceiling.cut_at += pause;
     ap->delay.slice_at += pause;
-    ap->noise.run = 0;
+    ap->noise.lead = 0;
     ap->now += pause;
 }
 
