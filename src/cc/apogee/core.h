@@ -334,7 +334,8 @@ static inline void ap_rise(struct apogee *ap, const struct apogee_ack *ack, ap_u
     // The step shrinks at the same queue in every flow, or one that bears more would run away.
     change = ap_part(ap->step, AP_STEP_GROWTH);
     if (ap_is_within(ap, rtt, ap_plain_allowance(ap)))
-        ap->step = ap_min(ap->step + ap_part(change, slices) + 1, ap_part(ap->rate, AP_MOST_STEP));
+        ap->step = ap_min(ap->step + ap_part(change, slices) + 1,
+                          ap_max(ap_part(ap->rate, AP_MOST_STEP), 1)); // the rate may be near 0
     else
         ap->step -= change;
 }
@@ -653,8 +654,10 @@ static inline ap_u64 ap_window_goal(const struct apogee *ap)
         return ap->drain.flight;
     if (ap->mode != APOGEE_START)
         return ap_segments(ap, ap->rate, ap_more(rtt + noise, AP_HEADROOM)) + 3;
-    if (ap->start.is_over)
-        return ap_segments(ap, ap->rate, ap->delay.rtt) + 2;
+    if (ap->start.is_over) // after a jump, at most half of what has arrived (RFC 9959 §3.5)
+        return ap_min(ap_segments(ap, ap->rate, ap->delay.rtt) + 2,
+                      ap->start.has_jumped ? ap_max((ap->delivered - ap->start.mark) / 2, 2)
+                                           : AP_NONE);
     return ap_min(ap->start.peak ? ap_segments(ap, ap->start.peak, pressed + noise) + 2 : AP_NONE,
                   ap_max(ap_more(used, AP_START_GROWTH), AP_INITIAL_WINDOW));
 }
@@ -755,7 +758,9 @@ static inline void apogee_resume(struct apogee *ap)
 static inline void apogee_on_mark(struct apogee *ap)
 {
     ap->loss.is_marked = 1;
-    ap->start.lossy_rate = ap->start.peak; // a marked train has met a queue, and arrived whole
+    // A marked train has met a queue, and arrived whole. The peak of a jump was never measured.
+    if (!ap->start.has_jumped)
+        ap->start.lossy_rate = ap->start.peak;
 }
 
 /// Each expiry of the retransmission timer. Beside another flow's queue it is congestion.
