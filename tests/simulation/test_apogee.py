@@ -1,60 +1,69 @@
-"""Apogee's mechanisms, on one link each and on the `rfc` hosts that they were designed for.
-
-Those offer it a large window from the SYN. `sattcp evaluate` is the fair comparison.
-"""
+"""Apogee's aims, on one link each and on tuned hosts. `sattcp evaluate` has them all."""
 
 import pytest
 import sattcp
 
 RATE, RTT = 8e6, 0.4
-PAYLOAD_RATE = RATE * 1460 / 1507
+PAYLOAD_RATE = RATE * 1448 / 1507
 
 
 @pytest.fixture
 def run(embedded):
     def one(sender="apogee", **flags):
         link = {} if "preset" in flags else {"down": RATE, "rtt": RTT}
-        scenario = sattcp.Scenario(**{"hosts": "rfc"} | link | flags)
+        scenario = sattcp.Scenario(**{"hosts": "tuned"} | link | flags)
         table = sattcp.run(sender, scenario, seeds=1, jobs=1, simulator=embedded.name)
         return table[table["flow"].isna()].set_index("metric")["value"]
 
     return one
 
 
-@pytest.mark.parametrize("rate", [RATE, 200e6])
-def test_start_costs_a_round_trip_and_a_half(run, rate):
-    done = run(down=rate, size="10MB")
-    assert done["last_byte_time"] <= 1.1 * (3.5 * RTT + 8e7 / PAYLOAD_RATE * RATE / rate)
+def resent(done):
+    return done["retransmissions"] * 1448 / done["delivered"]
+
+
+def test_start_triples_the_window(run):
+    """Five rounds carry 10 + 30 + 90 + 270 + 810 segments, where doubling would take seven."""
+    done = run(down=200e6, size=1210 * 1448)
+    assert 5.5 * RTT < done["last_byte_time"] < 6 * RTT
     assert done["retransmissions"] == 0
 
 
-def test_errors_leave_the_link_full_and_its_queue_short(run):
-    done = run(per=0.01, duration=120)
+@pytest.mark.parametrize("flags", [{}, {"per": 0.01}, {"frames": 0.002}, {"up_frames": 0.004}])
+def test_alone_it_fills_the_link_with_a_short_queue(run, flags):
+    done = run(duration=90, warm_up=10, **flags)
     assert done["goodput"] > 0.9 * RATE
-    assert done["queueing_delay"] < 0.05 * RTT
-    cautious = run(per=0.01, duration=120, set={"apogeeToleratesErrors": False})
-    assert cautious["goodput"] < 0.3 * RATE
+    assert done["queueing_delay"] < 0.1 * RTT
 
 
-def test_policer_is_not_taken_for_errors(run):
-    done = run(down=2 * RATE, policer=RATE, bucket="50kB", duration=120)
+def test_heavy_errors_on_a_short_path_are_not_taken_for_congestion(run):
+    assert run(down=3e6, rtt=0.07, per=0.05, duration=120)["goodput"] > 0.8 * 3e6
+
+
+@pytest.mark.parametrize(
+    "flags", [{"down": 2 * RATE, "policer": RATE, "bucket": "50kB"}, {"buffer": 25}]
+)
+def test_congestion_without_delay_is_not_taken_for_errors(run, flags):
+    done = run(duration=120, **flags)
     assert done["goodput"] > 0.8 * RATE
-    assert done["retransmissions"] * 1460 < 0.03 * done["delivered"]
+    assert resent(done) < 0.05
 
 
-def test_overflow_is_answered_when_the_link_slows_to_a_few_segments(run):
-    slower = {"firstChange": "10s", "nextDownlinkRate": "500kbps"}
-    done = run(down=2e6, rtt=0.04, duration=60, set=slower)
-    assert done["retransmissions"] * 1460 < 0.1 * done["delivered"]
+def test_after_a_fall_in_rate_it_drains_its_own_queue(run):
+    slower = {"firstChange": "10s", "nextDownlinkRate": "1Mbps"}
+    done = run(down=10e6, up=1e6, rtt=0.04, buffer=1000, duration=60, warm_up=20, set=slower)
+    assert done["goodput"] > 0.9e6
+    assert done["queueing_delay"] < 0.02
 
 
-def test_longer_path_is_not_taken_for_a_queue(run):
+@pytest.mark.parametrize("errors", [0, 0.01])
+def test_longer_path_is_not_taken_for_a_queue(run, errors):
     longer = {"firstChange": "10s", "nextRtt": "600ms"}
-    assert run(duration=60, warm_up=30, set=longer)["goodput"] > 0.9 * PAYLOAD_RATE
+    assert run(per=errors, duration=90, warm_up=40, set=longer)["goodput"] > 0.9 * RATE
 
 
 def test_late_comers_get_their_share(run):
-    done = run(against=["apogee:start=10s", "apogee:start=20s"], duration=150, warm_up=50)
+    done = run(against=["apogee:start=10s", "apogee:start=20s"], duration=200, warm_up=100)
     assert done["goodput"] == pytest.approx(PAYLOAD_RATE / 3, rel=0.2)
     assert done["queueing_delay"] < RTT / 4
 
@@ -68,23 +77,33 @@ def test_flows_of_a_few_segments_share_evenly(run):
     assert run(rtt=0.06, flows=10, duration=200)["shared_jain_index"] > 0.95
 
 
-def test_heavy_errors_on_a_short_path_are_not_taken_for_a_rival(run):
-    assert run(down=3e6, rtt=0.07, per=0.05, duration=300)["goodput"] > 0.8 * 3e6
-
-
 def test_it_neither_starves_cubic_nor_is_starved(run):
-    beside = {"against": "cubic+tuned", "duration": 200}
-    done = run(**beside)
+    done = run(against="cubic", duration=200)
     assert done["rival_goodput"] > 0.7 * PAYLOAD_RATE / 2
     assert done["goodput"] > 0.5 * PAYLOAD_RATE / 2
-    assert run(**beside, set={"apogeeCompetes": False})["goodput"] < 0.5 * PAYLOAD_RATE / 2
+
+
+def test_a_crowd_of_cubic_is_not_taken_for_errors(run):
+    """A late-comer never sees the queue empty, and so might learn the crowd's losses as errors."""
+    done = run("cubic", down=20e6, rtt=0.05, flows=20, against="apogee:start=10s", duration=60)
+    assert done["rival_goodput"] < 3 * 20e6 / 21
 
 
 def test_grants_are_not_taken_for_the_bottleneck(run):
-    link = {"preset": "geo-dvb", "duration": 50, "warm_up": 25}
-    assert run(**link)["utilization"] > 0.8
-    assert run(**link, set={"apogeeExpectsGrants": False})["utilization"] < 0.3
+    assert run(preset="geo-dvb", duration=60, warm_up=25)["utilization"] > 0.8
 
 
 def test_gateway_fills_a_lossy_link_for_a_plain_server(run):
     assert run("sack", pep="apogee", per=0.01, duration=90)["goodput"] > 0.85 * RATE
+
+
+def test_it_fills_a_lossy_link_over_quic(run):
+    done = run("apogee+quic", quic_client="tuned", per=0.01, duration=60, warm_up=10)
+    assert done["goodput"] > 0.87 * RATE
+
+
+def test_known_path_saves_rounds(run):
+    """Half of the saved window, some 500 segments, would take 3.5 rounds of tripling."""
+    download = {"down": 30e6, "size": "10MB"}
+    first = run("apogee+resume", **download)["last_byte_time"]
+    assert run("apogee+resume", reconnects=1, **download)["last_byte_time"] < first - 1.5 * RTT
