@@ -237,7 +237,11 @@ def test_the_stored_downloads_on_the_kernel_are_those_over_netem():
     assert dict(times) == pytest.approx(netem, rel=0.03)
 
 
-@pytest.mark.parametrize("name", ["dvb", "starlink", "shares", "queues", "troubles", "losses"])
+@pytest.mark.parametrize(
+    "name",
+    ["dvb", "starlink", "shares", "queues", "troubles", "losses"]
+    + ["apogee", "apogee-shares", "apogee-start", "apogee-policer"],
+)
 def test_our_tcp_agrees_with_the_stored_runs_of_the_kernel(name):
     """By the median seed, since one loss that hits only one of the two can decide a mean."""
     runs = tidy.whole_runs(bundled.load(f"kernel-{name}"))

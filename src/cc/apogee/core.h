@@ -122,7 +122,7 @@ struct apogee {
         ap_u32 base;      ///< the path's own
         ap_u32 allowance; ///< the queue that calls for a drain
         ap_u32 is_shared; ///< the last drain left a queue, or ended elsewhere than the one before
-        ap_u32 is_known, quiet_slices, busy_rounds;
+        ap_u32 is_known, quiet_slices, busy_rounds, is_stalled, stall_mark;
     } delay;
     struct {
         ap_u32 lead, crest;  ///< how far the ACKs are ahead, and the longest RTT among them
@@ -582,6 +582,12 @@ static inline void ap_save_path(struct apogee *ap)
 
 // Rounds and slices
 
+static inline void ap_note_stall(struct apogee *ap)
+{
+    ap->delay.is_stalled = ap->mode != APOGEE_START;
+    ap->delay.stall_mark = ap->delivered + 1;
+}
+
 static inline void ap_end_round(struct apogee *ap, const struct apogee_ack *ack)
 {
     if (ap->mode == APOGEE_START && ap->start.is_over) {
@@ -623,6 +629,17 @@ static inline void ap_end_slice(struct apogee *ap, const struct apogee_ack *ack)
         ap_rise(ap, ack, time);
     else if (ap->mode == APOGEE_WAIT && ap->drain.least_rtt != AP_NONE)
         ap_judge_drain(ap);
+}
+
+/// What has waited out a stall, such as a handover or a timeout, says nothing of the path.
+static inline void ap_skip_stall(struct apogee *ap, struct apogee_ack *ack)
+{
+    if (ap->delay.is_stalled)
+        ap->delay.is_stalled = !ap_has_passed(ack->prior_delivered, ap->delay.stall_mark);
+    else if (ack->now_us - ap->now > 2ULL * ap->delay.rtt)
+        ap_note_stall(ap);
+    if (ap->delay.is_stalled)
+        ack->rtt_us = ack->interval_us = 0;
 }
 
 static inline void ap_take_rtt(struct apogee *ap, const struct apogee_ack *ack)
@@ -701,6 +718,8 @@ static inline void apogee_on_ack(struct apogee *ap, struct apogee_ack *ack)
 {
     ack->rtt_us = ap_min(ack->rtt_us, AP_MOST_RTT);
     ap->mss = ack->mss;
+    if (ack->acked)
+        ap_skip_stall(ap, ack);
     ap->delivered = ack->delivered;
     if (ack->interval_us)
         ap->sample = ap_rate(ap, ack->delivered - ack->prior_delivered, ack->interval_us);
@@ -767,6 +786,7 @@ static inline void apogee_on_mark(struct apogee *ap)
 static inline void apogee_on_timeout(struct apogee *ap)
 {
     ap->cwnd = 1;
+    ap_note_stall(ap);
     ap->loss.is_marked |= ap->delay.is_shared && !ap->loss.is_excused;
 }
 
