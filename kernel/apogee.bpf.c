@@ -10,6 +10,8 @@
 
 // A function of BPF can take only five arguments, and cannot return a struct.
 #define inline inline __attribute__((always_inline))
+// The verifier walks a global function once. This one's loop on each path would exceed its limit.
+#define AP_ROOT_LINKAGE __noinline
 #define WRITE_ONCE(field, value) ((field) = (value))
 
 static inline struct tcp_sock *tcp_sk(const struct sock *sk)

@@ -164,8 +164,12 @@ static inline ap_u64 ap_more(ap_u64 a, ap_u64 thousandths) { return a + ap_part(
 static inline int ap_has_passed(ap_u32 count, ap_u32 mark) { return count - mark < 1U << 31; }
 // clang-format on
 
+#ifndef AP_ROOT_LINKAGE
+#define AP_ROOT_LINKAGE static inline
+#endif
+
 /// The square root, or the cube root, rounded down and below 2^20.
-static inline ap_u64 ap_root(ap_u64 value, int is_cube)
+AP_ROOT_LINKAGE ap_u64 ap_root(ap_u64 value, int is_cube)
 {
     ap_u64 root = 0;
     for (ap_u64 bit = 1 << 19; bit != 0; bit >>= 1) {
