@@ -3,7 +3,7 @@
 //   traffic SCENE ADDRESS COUNT
 //
 // It prints the microseconds that this took, or says why it failed. The scene "window" prints a
-// new connection's window instead.
+// new connection's window after its first ACK instead.
 
 #include <arpa/inet.h>
 #include <cerrno>
@@ -220,7 +220,9 @@ void oneConnection(Site& site, const char *scene, long bytes)
 unsigned firstWindow(Site& site)
 {
     const int near = site.fresh();
-    site.join(near);
+    const int far = site.join(near);
+    move(near, far, 1);
+    move(far, near, 1); // this brings the ACK, at which the table of paths is read
     tcp_info info{};
     socklen_t size = sizeof info;
     getsockopt(near, IPPROTO_TCP, TCP_INFO, &info, &size);

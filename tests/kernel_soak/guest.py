@@ -22,10 +22,11 @@ _LEAKS = {
     "tcp_apogee.c": ("kmem_cache_free(flows, flow_of(sk));", "(void)flows;"),
     "apogee.bpf.c": ("bpf_sk_storage_delete(&apogee_flows, sk);\n", "\n"),
 }
-# A leaky form's core is replaced too. Its window counts the connections to the peer.
+# A leaky form's core is replaced too. After an ACK its window counts the connections to the peer.
 _COUNTING_CORE = """
-#define apogee_init(ap, ...) ((ap)->cwnd = ++(ap)->path.window, \\
-    (ap)->has_news = 1, (ap)->pacing_rate = 1000000)
+#define apogee_init(ap, ...) ((ap)->cwnd = 10, (ap)->pacing_rate = 1000000, (ap)->wants_path = 1)
+#define apogee_resume(ap) ((ap)->cwnd = ++(ap)->path.window, \\
+    (ap)->has_news = 1, (ap)->wants_path = 0)
 #define apogee_on_ack(ap, ack) ((void)(ack))
 #define apogee_on_restart(...)
 """
