@@ -19,6 +19,7 @@ from tabulate import tabulate
 CORE = (project.SOURCE / "cc" / "apogee" / "core.h").read_text()
 ADAPTER = (project.SOURCE / "cc" / "Apogee.cc").read_text()
 CONSTANT = re.compile(r"^    (AP_\w+) = (\d+),", re.M)
+FACTORS = {"less": 0.5, "more": 1.5}
 LINK = Link(6e6, 0.25)
 TRIALS = "start,loss,frames,buffers,policer,aqm,radio,changes,own-kind,cubic,others,real"
 
@@ -38,7 +39,7 @@ def _law(name: str, changed: str, factor: float) -> str:
 
 
 def _shortened(trial: Trial) -> Trial:
-    """Without its further links, and without the crowds on GEO, which would take most of the time."""
+    """Without its further links, and without the slow crowds on GEO."""
     own_cases = None if trial.name == "own-kind" else trial.own_cases
     return trial._replace(more_links=(), own_cases=own_cases)
 
@@ -59,7 +60,7 @@ def main(only: str, seeds: int, jobs: int) -> None:
     variants = {
         f"{word}_{name.lower()}": (name, factor)
         for name, _ in constants
-        for word, factor in (("less", 0.5), ("more", 1.5))
+        for word, factor in FACTORS.items()
     }
     with tempfile.TemporaryDirectory() as folder:
         head = "".join(re.findall(r"^#include .*\n", ADAPTER, re.M))
@@ -72,7 +73,7 @@ def main(only: str, seeds: int, jobs: int) -> None:
     of = {name: [each for each in done.readings if each.sender == name] for name in senders}
     usual = of["apogee"]
     rows = [
-        [f"`{name}`", value, *(_summary(of[f"{w}_{name.lower()}"], usual) for w in ("less", "more"))]
+        [f"`{name}`", value, *(_summary(of[f"{word}_{name.lower()}"], usual) for word in FACTORS)]
         for name, value in constants
     ]
     click.echo(f"Unchanged, it misses {sum(not each.is_met for each in usual)} of {len(usual)}.\n")

@@ -108,3 +108,19 @@ def test_known_path_saves_rounds(run):
     download = {"down": 30e6, "size": "10MB"}
     first = run("apogee+resume", **download)["last_byte_time"]
     assert run("apogee+resume", reconnects=1, **download)["last_byte_time"] < first - 1.5 * RTT
+
+
+def test_its_own_kind_drain_a_deep_buffer_together(run):
+    """Each could take the others' queue for a rival's, and all then fill the four products."""
+    assert run(flows=4, buffer="4bdp", duration=120, warm_up=60)["queueing_delay"] < RTT
+
+
+def test_errors_that_begin_later_are_learnt(run, tmp_path):
+    (trace := tmp_path / "rain.csv").write_text("time_s,loss\n0,0\n20,0.03\n")
+    assert run(down=20e6, trace=str(trace), duration=80, warm_up=40)["goodput"] > 0.8 * 20e6
+
+
+def test_a_deep_fade_is_not_remembered_as_noise(run, tmp_path):
+    (trace := tmp_path / "fade.csv").write_text("time_s,down_mbps\n0,8\n20,0.1\n50,8\n")
+    table = run(down=None, trace=str(trace), buffer=500, duration=140, warm_up=90)
+    assert table["queueing_delay"] < 0.1 * RTT

@@ -239,8 +239,10 @@ def test_the_stored_downloads_on_the_kernel_are_those_over_netem():
 
 @pytest.mark.parametrize(
     "name",
-    ["dvb", "starlink", "shares", "queues", "troubles", "losses"]
-    + ["apogee", "apogee-shares", "apogee-start", "apogee-policer"],
+    [
+        *("dvb", "starlink", "shares", "queues", "troubles", "losses"),
+        *("apogee", "apogee-shares", "apogee-start", "apogee-policer"),
+    ],
 )
 def test_our_tcp_agrees_with_the_stored_runs_of_the_kernel(name):
     """By the median seed, since one loss that hits only one of the two can decide a mean."""

@@ -33,6 +33,7 @@ enum {
     AP_FIRST_BUNCH = 120, ///< of the RTT: the most that is believed of a first bunch
     AP_USUAL = 1000,      ///< over the usual bunch: any more is wander
     AP_NOISE_MEMORY = 64, ///< in slices
+    AP_NOISE_SECONDS = 8, ///< the longest that this memory may be
     AP_ROUGH = 35,        ///< of the RTT: a path with such bunches may have grants
     AP_DOUBT = 2500,      ///< of the wander over the RTT: by so much a rate may be misjudged
 
@@ -50,6 +51,7 @@ enum {
 
     AP_MOST_ERRORS = 60,  ///< of the segments
     AP_ERROR_MEMORY = 32, ///< in windows
+    AP_ENOUGH_SEEN = 500, ///< segments, until which one error is presumed
     AP_EXCESS = 500,      ///< over the error rate: less is no evidence of congestion
     AP_PROOF = 1500,      ///< of a loss: the unit of the evidence that proves congestion
     AP_SLACK = 2,         ///< the further losses that it takes without a queue
@@ -59,12 +61,13 @@ enum {
 #define AP_SECOND 1000000ULL
 #define AP_MILLION 1000000ULL
 #define AP_NONE 0xffffffffU
-#define AP_INITIAL_WINDOW 10            // RFC 6928
-#define AP_DUPLICATES 3                 // the later segments that reveal a loss (RFC 5681 §3.2)
-#define AP_CUBIC_CUT 300                // 1 - β of RFC 9438 §4.6
-#define AP_CUBIC_MS3 2500000000ULL      // 1 / C of §5.1, with times in milliseconds
-#define AP_IDLE_LIMIT (300 * AP_SECOND) // the non-validated period of RFC 7661 §4.4
-#define AP_PATH_LIFETIME (3600 * AP_SECOND) // RFC 9959 leaves it to the host
+#define AP_INITIAL_WINDOW 10 // RFC 6928
+#define AP_DUPLICATES 3      // the later segments that reveal a loss (RFC 5681 §3.2)
+#define AP_FIRST_SEEN (3000 / AP_MOST_ERRORS) // one presumed error is then a third of the most
+#define AP_CUBIC_CUT 300                      // 1 - β of RFC 9438 §4.6
+#define AP_CUBIC_MS3 2500000000ULL            // 1 / C of §5.1, with times in milliseconds
+#define AP_IDLE_LIMIT (300 * AP_SECOND)       // the non-validated period of RFC 7661 §4.4
+#define AP_PATH_LIFETIME (3600 * AP_SECOND)   // RFC 9959 leaves it to the host
 // These keep each product within 64 bits.
 #define AP_MOST_WINDOW (1U << 22)
 #define AP_MOST_RATE (1ULL << 35)
@@ -118,6 +121,7 @@ struct apogee {
         ap_u64 slice_at;
         ap_u32 slice;     ///< the least RTT of the open slice
         ap_u32 rtt;       ///< that of the last one
+        ap_u32 top;       ///< the longest of those in this rise
         ap_u32 floor;     ///< the least since the last drain
         ap_u32 base;      ///< the path's own
         ap_u32 allowance; ///< the queue that calls for a drain
@@ -252,16 +256,17 @@ static inline void ap_note_bunch(struct apogee *ap, const struct apogee_ack *ack
 }
 
 /// Frames bunch every slice alike, and its least RTT filters that out. Other noise is wander.
-static inline void ap_measure_noise(struct apogee *ap)
+static inline void ap_measure_noise(struct apogee *ap, ap_u64 time)
 {
+    const ap_u64 memory = ap_min(AP_NOISE_SECONDS * AP_SECOND / (time + 1) + 1, AP_NOISE_MEMORY);
     // It at most doubles, so that one outage does not blind the flow.
     const ap_u64 most = 2ULL * ap->noise.bunch + ap_part(ap->delay.floor, AP_FIRST_BUNCH);
     const ap_u64 bunch = ap_min(ap->noise.slice, ap_min(most, 4ULL * ap->delay.base));
     const ap_u64 rare =
         ap_min(ap_minus(bunch, ap_more(ap->noise.usual, AP_USUAL)), 2ULL * ap->delay.base);
 
-    ap->noise.bunch = ap_max(ap->noise.bunch - ap->noise.bunch / AP_NOISE_MEMORY, bunch);
-    ap->noise.wander = ap_max(ap->noise.wander - ap->noise.wander / AP_NOISE_MEMORY, rare);
+    ap->noise.bunch = ap_max(ap->noise.bunch - ap->noise.bunch / memory, bunch);
+    ap->noise.wander = ap_max(ap->noise.wander - ap->noise.wander / memory, rare);
     ap->noise.usual = (7ULL * ap->noise.usual + bunch) / 8;
     ap->noise.slice = 0;
 }
@@ -314,6 +319,10 @@ static inline int ap_needs_drain(const struct apogee *ap)
     // Grants follow a drain down, and then hold up the ACKs. That echo calls for no other drain.
     if (ap->now - ap->drain.ended_at < AP_SETTLING * ap_part(floor, ap_roughness(ap)))
         return 0;
+    // A long queue that falls is being drained. Its own kind can empty it only together.
+    if (ap->delay.is_shared && ap->delay.rtt > ap->delay.base + 2ULL * ap->delay.allowance &&
+        ap->delay.rtt + ap_part(ap->delay.allowance, AP_EMPTY) < ap->delay.top)
+        return 1;
     return ap->delay.rtt > most || ap->delay.busy_rounds == AP_SETTLING;
 }
 
@@ -449,10 +458,15 @@ static inline void ap_on_congestion(struct apogee *ap, const struct apogee_ack *
         ap_begin_drain(ap, ack, APOGEE_START_LOSS);
     }
     else {
-        if (is_shallow) { // the flight may have been far more than what passed
+        if (is_shallow) {
+            const ap_u64 weight = ap_min(ap_max(window, AP_ENOUGH_SEEN), ap->loss.seen);
             const ap_u64 half = ap_max(window, ap_segments(ap, ap->rate, ap->delay.floor)) / 2;
+            // The flight may have been far more than what passed.
             window = ap_min(window,
                             ap_max(half, ap_segments(ap, ap->sample, rtt + ap->noise.bunch) + 1));
+            // The errors may have risen, as in rain, so what follows is to outweigh the past.
+            ap->loss.errors = ap->loss.errors / ap->loss.seen * weight;
+            ap->loss.seen = weight;
         }
         ap_cut_ceiling(ap, window);
         if (ap->mode == APOGEE_RISE)
@@ -504,8 +518,8 @@ static inline void ap_age_errors(struct apogee *ap)
         ap->loss.errors -= ap->loss.errors / 4;
         ap->loss.seen -= ap->loss.seen / 4;
     }
-    // One error is presumed at first. Far more than the most is a crowd in a full buffer.
-    ppm = ap_max(ap->loss.errors, ap->loss.seen < 500 ? AP_MILLION : 0) / ap->loss.seen;
+    // Far more than the most is a crowd in a full buffer.
+    ppm = ap_max(ap->loss.errors, ap->loss.seen < AP_ENOUGH_SEEN ? AP_MILLION : 0) / ap->loss.seen;
     ap->loss.error_ppm = ppm <= most ? ppm : ap_minus(most, 2 * (ppm - most));
 }
 
@@ -617,8 +631,9 @@ static inline void ap_end_slice(struct apogee *ap, const struct apogee_ack *ack)
 {
     const ap_u64 time = ap->now - ap->delay.slice_at;
 
-    ap_measure_noise(ap);
+    ap_measure_noise(ap, time);
     ap->delay.rtt = ap->delay.slice;
+    ap->delay.top = ap->mode == APOGEE_RISE ? ap_max(ap->delay.top, ap->delay.rtt) : 0;
     ap->delay.slice = AP_NONE;
     ap->delay.slice_at = ap->now;
     ap_set_allowance(ap);
@@ -710,7 +725,7 @@ static inline void apogee_init(struct apogee *ap, ap_u64 now_us, ap_u32 mss, ap_
         rtt_us ? ap_min(rtt_us, AP_MOST_RTT) : AP_SECOND;
     ap->delay.is_known = rtt_us != 0;
     ap->delay.slice = ap->ceiling.window = AP_NONE;
-    ap->loss.seen = 3000 / AP_MOST_ERRORS; // the presumed error is a third of the most
+    ap->loss.seen = AP_FIRST_SEEN;
     ap->start.may_resume = 1;
     ap->cwnd = ap->round.flight = cwnd;
     ap->rate = ap_more(ap_rate(ap, cwnd, ap_part(ap->delay.base, AP_TRAIN)), AP_START_GROWTH);
