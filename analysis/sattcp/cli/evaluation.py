@@ -82,8 +82,9 @@ def _trace(text: str) -> dict[str, Any]:
     "--trace",
     metavar="'FILE... [FLAG]...'",
     multiple=True,
-    help="Also run on this measured link: a file as compare takes it, or in one pair of quotes "
-    "several files and the flags that they lack, such as --rtt. Repeatable, for more links.",
+    help="Also run on this measured link, whatever --only says: a file as compare takes it, or "
+    "in one pair of quotes several files and the flags that they lack, such as --rtt. Repeatable, "
+    "for more links.",
 )
 @click.option(
     "--links",

@@ -18,8 +18,10 @@ from sattcp.report import sections
 
 _RATIO = (
     "Each sender's worst ratio to the best other of cubic, bbr and bbr3. "
-    "2× is half the goodput or fairness, or twice the time; under 1× it always leads."
+    "2× is half the goodput, or twice the time; under 1× it always leads. Among several long "
+    "flows it is of their fairness or of what the rival keeps, beside the other senders here."
 )
+_NO_MISS = "misses no bound."
 _HOSTS = {
     "linux": "Linux 6.12 as it ships",
     "tuned": "Linux 6.12 with large socket buffers",
@@ -56,7 +58,11 @@ def _conditions(evaluation: Evaluation) -> str:
     seeds += "" if evaluation.seed is None else f", with seed {evaluation.seed}"
     drawn = f"The drawn links: {'; '.join(map(str, brief.links))}. "
     if any(each.length for each in brief.trials):
-        drawn += f"Each is slowed where a run would carry over {brief.packets:,} packets. "
+        ran = dict.fromkeys(each.link for each in evaluation.readings if each.link)
+        named = {*brief.links, *(link for trial in brief.trials for link in trial.more_links)}
+        slowed = "; ".join(str(each) for each in ran if each not in named)
+        drawn += f"Each is slowed where a run would carry over {brief.packets:,} packets"
+        drawn += f", which gave {slowed}. " if slowed else ". "
     return (
         f"Every sender and rival runs on {brief.hosts} hosts ({_HOSTS[brief.hosts]})"
         f"{f', with {settings}' if settings else ''}. "
@@ -71,7 +77,7 @@ def _finding(evaluation: Evaluation, lags: dict[Trial, dict[str, Lag]]) -> str:
     worst = {lag.reading.sender: lag for lag in sorted(alone, key=lambda lag: lag.ratio)}
     sender, *others = evaluation.senders
     if sender not in worst:
-        return f"{sender} {'misses bounds' if _misses(evaluation) else 'misses no bound'}."
+        return f"{sender} {'misses bounds.' if _misses(evaluation) else _NO_MISS}"
     reading = worst[sender].reading
     rest = ", ".join(f"{each} {worst[each].text}" for each in others if each in worst)
     return (
@@ -126,7 +132,7 @@ def as_text(evaluation: Evaluation) -> str:
             rows.append([*what, f"{missed}/{count}", f"{worst.text} {worst.margin}", worst.place])
         lines += ["", f"The bounds that {senders[0]} misses, the worst first:", *_aligned(rows)]
         lines += ["", "The worst run of each miss:", *_worst_runs(misses)]
-    elif lags:
+    elif not lines[1].endswith(_NO_MISS):
         lines += ["", "No bound is missed."]
     return "\n".join(lines)
 
