@@ -64,8 +64,10 @@ def main(only: str, seeds: int, jobs: int) -> None:
     }
     with tempfile.TemporaryDirectory() as folder:
         head = "".join(re.findall(r"^#include .*\n", ADAPTER, re.M))
-        laws = (_law(name, *change) for name, change in variants.items())
-        (file := Path(folder, "Varied.cc")).write_text(head + "".join(laws))
+        for name, change in variants.items():
+            Path(folder, f"{name}.h").write_text(_law(name, *change))
+        laws = "".join(f'#include "{name}.h"\n' for name in variants)
+        (file := Path(folder, "Varied.cc")).write_text(head + laws)
         trials = [_shortened(each) for each in evaluator.trials_named([only])]
         senders = ["apogee", *variants]
         brief = evaluator.Brief(senders, trials, [LINK], own=OwnModels.load([file], [], []))

@@ -300,6 +300,18 @@ TEST(ApogeeSharing, GivesWayByTwiceWhatOthersHaveTakenUpToALimit)
     }
 }
 
+TEST(ApogeeSharing, ASmallFlowDoesNotYieldToAnothersBurst)
+{
+    Loop loop = settled();
+    loop.ap.start.peak *= 10; // as if others had most of the link
+    const double rate = loop.rate();
+    loop.link.foreignQueue = RTT / 2;
+    ASSERT_TRUE(loop.reach(APOGEE_DRAIN));
+    loop.link.foreignQueue = 0;
+    ASSERT_TRUE(loop.reach(APOGEE_RISE));
+    EXPECT_GE(loop.rate(), rate);
+}
+
 TEST(ApogeeSharing, TheBaseRttFollowsALongerPathAfterTwoLevelDrains)
 {
     Loop loop = settled();

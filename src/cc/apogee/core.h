@@ -126,7 +126,7 @@ struct apogee {
         ap_u32 base;      ///< the path's own
         ap_u32 allowance; ///< the queue that calls for a drain
         ap_u32 is_shared; ///< the last drain left a queue, or ended elsewhere than the one before
-        ap_u32 is_known, quiet_slices, busy_rounds, is_stalled, stall_mark;
+        ap_u32 is_known, quiet_slices, busy_slices, busy_rounds, is_stalled, stall_mark;
     } delay;
     struct {
         ap_u32 lead, crest;  ///< how far the ACKs are ahead, and the longest RTT among them
@@ -141,7 +141,7 @@ struct apogee {
     } start;
     struct {
         ap_u64 ended_at;
-        ap_u32 cause, mark, flight, rtt; ///< at its beginning
+        ap_u32 cause, mark, flight, rtt, is_sudden; ///< at its beginning
         ap_u32 end_mark, least_rtt, last_least_rtt, level_ones;
     } drain;
     struct {
@@ -308,6 +308,8 @@ static inline void ap_begin_drain(struct apogee *ap, const struct apogee_ack *ac
     ap->drain.flight = ap_max(ack->in_flight + ack->acked, 2);
     ap->drain.rtt = ap->delay.rtt;
     ap->drain.least_rtt = AP_NONE;
+    // A flow far below the rate of its trains cannot fill a queue within two slices.
+    ap->drain.is_sudden = ap->rate < ap->start.peak / 4 && ap->delay.busy_slices <= 2;
 }
 
 /// Also for a queue that stays just within the allowance, since it would hide the errors.
@@ -415,8 +417,13 @@ static inline void ap_judge_drain(struct apogee *ap)
 {
     const ap_u64 least = ap->drain.least_rtt;
     const ap_u64 before = ap->drain.last_least_rtt ? ap->drain.last_least_rtt : ap->delay.base;
+    // A sudden queue was another flow's burst, unless the link has lost most of its rate.
+    const int was_burst =
+        ap->drain.cause == APOGEE_QUEUE && ap->drain.is_sudden && ap->rate > ap->calm_rate / 2;
+    const ap_u64 kept_step = was_burst ? ap->step / 2 : 0;
 
-    ap->rate = ap->calm_rate = ap_rate_after_drain(ap);
+    ap->rate = was_burst ? ap_max(ap->rate, ap->calm_rate) : ap_rate_after_drain(ap);
+    ap->calm_rate = ap->rate;
     // Another flow's queue would differ after two drains, so the path has become longer. A crowd
     // can keep a buffer full, so it takes more drains if they were for losses.
     if (!ap_is_level(ap, ap_max(least, before), ap->delay.floor, 0))
@@ -432,6 +439,7 @@ static inline void ap_judge_drain(struct apogee *ap)
                       ap_part(ap->rate, AP_MOST_FIRST_STEP));
     if (ap->drain.cause == APOGEE_START_LOSS && !ap->start.lossy_rate) // the rate is only a guess
         ap->step = ap_part(ap->rate, AP_MOST_STEP);
+    ap->step = ap_max(ap->step, kept_step);
     ap->mode = APOGEE_RISE;
 }
 
@@ -638,6 +646,7 @@ static inline void ap_end_slice(struct apogee *ap, const struct apogee_ack *ack)
     ap->delay.slice_at = ap->now;
     ap_set_allowance(ap);
     ap->delay.quiet_slices = ap_is_quiet(ap, ap->delay.rtt) ? ap->delay.quiet_slices + 1 : 0;
+    ap->delay.busy_slices = ap->delay.quiet_slices > 0 ? 0 : ap->delay.busy_slices + 1;
     if (ap->delay.quiet_slices > 0)
         ap->delay.busy_rounds = 0;
     if (ap->delay.quiet_slices >= AP_SETTLING * 1000U / AP_SLICE)
