@@ -24,6 +24,10 @@ LINK = Link(6e6, 0.25)
 TRIALS = "start,loss,frames,buffers,policer,aqm,radio,changes,own-kind,cubic,others,real"
 
 
+def _variant(word: str, constant: str) -> str:
+    return f"{word}-{constant.lower().replace('_', '-')}"
+
+
 def _law(name: str, changed: str, factor: float) -> str:
     """The core and its adapter in a namespace of their own, as the variant `name`."""
 
@@ -31,11 +35,12 @@ def _law(name: str, changed: str, factor: float) -> str:
         value = math.ceil(int(constant[2]) * factor) if constant[1] == changed else constant[2]
         return f"    {constant[1]} = {value},"
 
-    core = CONSTANT.sub(vary, CORE).replace("SATTCP_APOGEE_CORE_H", name.upper())
+    identifier = name.replace("-", "_")
+    core = CONSTANT.sub(vary, CORE).replace("SATTCP_APOGEE_CORE_H", identifier.upper())
     adapter = ADAPTER[ADAPTER.index("class Apogee") : ADAPTER.index("const Law<Apogee>")]
     listing = '{0, "", "", {MODEL_BASED, RESUMES}}'
     entry = f'const Law<Apogee> LAW("{name}", "{name}", {{}}, {listing});'
-    return f"namespace {name} {{\nusing namespace sattcp;\n{core}{adapter}{entry}\n}}\n"
+    return f"namespace {identifier} {{\nusing namespace sattcp;\n{core}{adapter}{entry}\n}}\n"
 
 
 def _shortened(trial: Trial) -> Trial:
@@ -58,7 +63,7 @@ def _summary(readings: Sequence[evaluator.Reading], usual: Sequence[evaluator.Re
 def main(only: str, seeds: int, jobs: int) -> None:
     constants = CONSTANT.findall(CORE)
     variants = {
-        f"{word}_{name.lower()}": (name, factor)
+        _variant(word, name): (name, factor)
         for name, _ in constants
         for word, factor in FACTORS.items()
     }
@@ -75,7 +80,7 @@ def main(only: str, seeds: int, jobs: int) -> None:
     of = {name: [each for each in done.readings if each.sender == name] for name in senders}
     usual = of["apogee"]
     rows = [
-        [f"`{name}`", value, *(_summary(of[f"{word}_{name.lower()}"], usual) for word in FACTORS)]
+        [f"`{name}`", value, *(_summary(of[_variant(word, name)], usual) for word in FACTORS)]
         for name, value in constants
     ]
     click.echo(f"Unchanged, it misses {sum(not each.is_met for each in usual)} of {len(usual)}.\n")
