@@ -80,7 +80,8 @@ static inline void obey(struct sock *sk, struct apogee *ap)
 
     set_window_and_rate(sk, ap->cwnd, ap->pacing_rate);
     // This is for `ss`, and for a control that takes the socket over.
-    tp->snd_ssthresh = ap->mode == APOGEE_START ? NO_SSTHRESH : within(tp->snd_cwnd, 2, NO_SSTHRESH);
+    tp->snd_ssthresh =
+        ap->mode == APOGEE_START ? NO_SSTHRESH : within(tp->snd_cwnd, 2, NO_SSTHRESH);
     if (ap->has_news) {
         const struct peer peer = peer_of(sk);
 

@@ -28,8 +28,7 @@ bool isOfHandshake(const Frame& frame)
 Connection::Connection(const Context& context, std::unique_ptr<Controller> controller, Seconds now)
     : context(context), settings(context.settings), now(now), activeAt(now),
       isPeerProven(context.isClient), rtt(firstRtt(context)),
-      control(settings, std::move(controller), rtt,
-              &context.memory.path,
+      control(settings, std::move(controller), rtt, &context.memory.path,
               {settings.pathNotices, context.pathChanges, now}, context.probe),
       data(settings, context.isClient, rtt, context.host), sizes(settings.sizes),
       ackRequester(settings.ackRequests), acks{{{settings, INITIAL},
