@@ -267,7 +267,7 @@ TEST(ApogeeCycle, EachModeHasAWayOutOfEachTrouble)
         before.run(2.1 * RTT);
         ASSERT_TRUE(before.reach(mode));
         for (size_t i = 0; i < troubles.size(); ++i) {
-            SCOPED_TRACE(testing::Message() << "mode " << mode << ", trouble " << i);
+            SCOPED_TRACE(::testing::Message() << "mode " << mode << ", trouble " << i);
             Loop loop = before;
             troubles[i](loop);
             loop.run(100 * RTT);
@@ -740,7 +740,7 @@ TEST(ApogeeFuzz, NoEventsBreakItsBounds)
                 apogee_resume(&ap);
             }
             modes.insert(ap.mode);
-            const auto where = [&] { return testing::Message() << connection << ", " << event; };
+            const auto where = [&] { return ::testing::Message() << connection << ", " << event; };
             ASSERT_GE(ap.cwnd, 1U) << where();
             ASSERT_LE(ap.cwnd, std::max(6 * mostCount, AP_MOST_WINDOW + 3ULL)) << where();
             ASSERT_GE(ap.pacing_rate, 1U) << where();
