@@ -137,7 +137,7 @@ struct apogee {
     struct {
         ap_u64 peak, full; ///< the best rate, and that when it last grew by much
         ap_u64 lossy_rate, lossy_at;
-        ap_u32 mark, lossy_mark, losses, flat_rounds, is_over, may_resume, has_jumped;
+        ap_u32 mark, lost, lossy_mark, losses, flat_rounds, is_over, may_resume, has_jumped;
     } start;
     struct {
         ap_u64 ended_at;
@@ -276,9 +276,11 @@ static inline void ap_measure_noise(struct apogee *ap, ap_u64 time)
 static inline void ap_cut_ceiling(struct apogee *ap, ap_u64 window)
 {
     const ap_u64 cut = ap_part(window, AP_CUBIC_CUT);
+    const ap_u64 released = window < ap->ceiling.peak ? cut / 2 : 0; // RFC 9438 §4.7
+
     ap->ceiling.window = ap->ceiling.reno = ap_max(window - ap_min(cut + 1, window), 2);
-    ap->ceiling.peak = window;
-    ap->ceiling.k_ms = ap_root(cut * AP_CUBIC_MS3, 1); // RFC 9438 §4.2
+    ap->ceiling.peak = window - released;
+    ap->ceiling.k_ms = ap_root((cut - released) * AP_CUBIC_MS3, 1); // §4.2
     ap->ceiling.cut_at = ap->now;
 }
 
@@ -338,8 +340,7 @@ static inline void ap_rise(struct apogee *ap, const struct apogee_ack *ack, ap_u
 
     // Where congestion has shown as a deep queue, a lasting empty one proves that there is none.
     if (ap->ceiling.was_deep && ap->delay.quiet_slices >= AP_SETTLING)
-        ap->ceiling.reno =
-            ap_max(ap->ceiling.reno, ap_segments(ap, ap->rate, rtt + ap->noise.bunch / 2) + 2);
+        ap->ceiling.reno = ap_max(ap->ceiling.reno, window + 2);
     if (ack->is_app_limited || ack->is_peer_limited || ap->rate > most ||
         window > ap_more(ap->ceiling.window, AP_HEADROOM / 2))
         return;
@@ -367,13 +368,21 @@ static inline ap_u64 ap_drain_goal(const struct apogee *ap)
                   ap_max(ap_part(pipe, 1000 - AP_DEEPEST), 2));
 }
 
+/// On a path that wanders, a rate below the one that this rise began at may be a passing dip.
+static inline ap_u64 ap_doubt(const struct apogee *ap, ap_u64 rate, ap_u64 doubt)
+{
+    const ap_u64 most = ap_more(rate, doubt * ap->noise.wander / ap->delay.floor);
+    return ap->drain.cause == APOGEE_QUEUE ? ap_max(rate, ap_min(ap->calm_rate, most)) : rate;
+}
+
 static inline void ap_follow_drain(struct apogee *ap, const struct apogee_ack *ack)
 {
     // What was sent before the drain has met a queue, and so shows the flow's share of the link.
     if (!ap_has_passed(ack->prior_delivered, ap->drain.mark) && ack->interval_us &&
         ap->drain.cause != APOGEE_START_LOSS) {
         const ap_u64 errors = ap->drain.cause == APOGEE_QUEUE ? ap->loss.error_ppm : 0;
-        const ap_u64 share = ap->sample + ap->sample * errors / AP_MILLION;
+        const ap_u64 share =
+            ap_doubt(ap, ap->sample + ap->sample * errors / AP_MILLION, AP_DOUBT / 4);
         ap->rate = ack->is_app_limited ? ap_max(ap->rate, share) : share;
     }
     if (ap->mode == APOGEE_DRAIN) {
@@ -396,18 +405,14 @@ static inline void ap_follow_drain(struct apogee *ap, const struct apogee_ack *a
 static inline ap_u64 ap_rate_after_drain(const struct apogee *ap)
 {
     const ap_u64 least = ap->drain.least_rtt, floor = ap->delay.floor;
-    ap_u64 rate = ap->rate;
+    ap_u64 rate = ap_doubt(ap, ap->rate, AP_DOUBT);
 
     if (ap->drain.cause == APOGEE_QUEUE) {
-        const ap_u64 doubt = (ap_u64)ap->noise.wander * AP_DOUBT / floor;
-        ap_u64 taken;
-
-        if (ap_minus(least, floor) >
-            ap_minus(ap->drain.rtt, least)) // most of the delay was not ours
-            return ap_max(rate, ap->calm_rate);
-        rate = ap_max(rate, ap_min(ap->calm_rate, ap_more(rate, doubt)));
         // All rise by the same steps, so a flow that has lost ground has more than its share.
-        taken = ap_minus(ap->calm_rate, rate + ap_rate(ap, 1, floor));
+        const ap_u64 taken = ap_minus(ap->calm_rate, rate + ap_rate(ap, 1, floor));
+
+        if (ap_minus(least, floor) > ap_minus(ap->drain.rtt, least)) // most of it was not ours
+            return ap_max(rate, ap->calm_rate);
         rate -= ap_min(ap_part(taken, AP_GIVE_WAY), ap_part(rate, AP_DEEPEST));
     }
     return rate - ap_part(rate, AP_YIELD);
@@ -420,7 +425,9 @@ static inline void ap_judge_drain(struct apogee *ap)
     // A sudden queue was another flow's burst, unless the link has lost most of its rate.
     const int was_burst =
         ap->drain.cause == APOGEE_QUEUE && ap->drain.is_sudden && ap->rate > ap->calm_rate / 2;
-    const ap_u64 kept_step = was_burst ? ap->step / 2 : 0;
+    // The more the path wanders, the less a drain says of where the link's rate now lies.
+    const ap_u64 kept_step =
+        was_burst ? ap->step / 2 : ap->step * ap_min(ap->noise.wander, least) / least;
 
     ap->rate = was_burst ? ap_max(ap->rate, ap->calm_rate) : ap_rate_after_drain(ap);
     ap->calm_rate = ap->rate;
@@ -539,7 +546,8 @@ static inline int ap_shows_congestion(struct apogee *ap, const struct apogee_ack
     const ap_u64 usual = is_starting ? AP_MOST_ERRORS * 1000U : ap->loss.error_ppm;
     const ap_u64 borne = ap_more(usual, AP_EXCESS) + AP_MOST_ERRORS * 1000U / 12;
     const ap_u32 lost = ack->lost - ap->loss.total;
-    const int is_past_two_flights = ack->prior_delivered - ap->start.mark >= 4 * AP_INITIAL_WINDOW;
+    const int is_past_two_flights =
+        ack->prior_delivered - ap->start.mark + ap->start.lost >= 4 * AP_INITIAL_WINDOW;
 
     ap->loss.total = ack->lost;
     if (ap->loss.is_excused) {
@@ -552,6 +560,7 @@ static inline int ap_shows_congestion(struct apogee *ap, const struct apogee_ack
     if (!lost)
         return 0;
     ap->start.may_resume = 0;
+    ap->start.lost += lost;
     if (is_starting)
         ap_measure_lossy_train(ap, ack);
     else if (lost > AP_DUPLICATES + ap_part(ap->cwnd, AP_OUTAGE)) // more of it will come to light
