@@ -247,7 +247,8 @@ static inline void ap_note_bunch(struct apogee *ap, const struct apogee_ack *ack
     const ap_u64 each = ap->mss * AP_SECOND / fastest;
     const ap_u64 lead = ap_minus(ap->noise.lead, ack->now_us - ap->now);
 
-    ap->noise.lead = ap_min(lead + ack->acked * each, AP_MOST_RTT);
+    // A longer lead would have the same bunch counted in slice after slice.
+    ap->noise.lead = ap_min(lead + ack->acked * each, ap->delay.floor);
     if (lead == 0 || (ack->rtt_us && ack->rtt_us < ap->delay.base)) // a shorter path is no noise
         ap->noise.crest = 0;
     ap->noise.crest = ap_max(ap->noise.crest, ack->rtt_us);
