@@ -50,18 +50,24 @@ def _shortened(trial: Trial) -> Trial:
 
 
 def _summary(readings: Sequence[evaluator.Reading], usual: Sequence[evaluator.Reading]) -> str:
-    """The bounds that are missed, and the most by which a miss has become worse."""
-    pairs = zip(readings, usual, strict=True)
-    worst = max(max(now.shortfall, 1) / max(then.shortfall, 1) for now, then in pairs)
-    return f"{sum(not each.is_met for each in readings)}; {worst:.2f}×"
+    """The bounds that are missed, and the one whose miss has grown by the largest factor."""
+    growth = [
+        max(now.shortfall, 1) / max(then.shortfall, 1)
+        for now, then in zip(readings, usual, strict=True)
+    ]
+    worst = readings[growth.index(max(growth))]
+    where = f" in {worst.trial.name} ({worst.setting}; {worst.check.name})" * (max(growth) > 1)
+    return f"{sum(not each.is_met for each in readings)}; {max(growth):.2f}×{where}"
 
 
 @click.command()
+@click.argument("names", nargs=-1, type=click.Choice(list(dict(CONSTANT.findall(CORE)))))
 @click.option("--only", default=TRIALS, help="The trials.")
 @click.option("--seeds", default=1)
 @click.option("--jobs", default=build.usable_cores())
-def main(only: str, seeds: int, jobs: int) -> None:
-    constants = CONSTANT.findall(CORE)
+def main(names: Sequence[str], only: str, seeds: int, jobs: int) -> None:
+    """Varies the constants that are named, or all."""
+    constants = [each for each in CONSTANT.findall(CORE) if each[0] in names or not names]
     variants = {
         _variant(word, name): (name, factor)
         for name, _ in constants

@@ -1,7 +1,12 @@
 """Apogee's aims, on one link each and on tuned hosts. `sattcp evaluate` has them all."""
 
+import re
+import subprocess
+import sys
+
 import pytest
 import sattcp
+from sattcp import project
 
 RATE, RTT = 8e6, 0.4
 PAYLOAD_RATE = RATE * 1448 / 1507
@@ -122,5 +127,23 @@ def test_errors_that_begin_later_are_learnt(run, tmp_path):
 
 def test_a_deep_fade_is_not_remembered_as_noise(run, tmp_path):
     (trace := tmp_path / "fade.csv").write_text("time_s,down_mbps\n0,8\n20,0.1\n50,8\n")
-    table = run(down=None, trace=str(trace), buffer=500, duration=140, warm_up=90)
+    table = run(down=None, trace=str(trace), buffer=500, duration=140, warm_up=70)
     assert table["queueing_delay"] < 0.1 * RTT
+
+
+def test_cubic_keeps_its_share_of_a_tiny_buffer(run):
+    """Their losses are frequent and close together, which is what fast convergence is for."""
+    link = {"down": 10e6, "rtt": 0.6, "buffer": 25, "duration": 180, "warm_up": 40}
+    alike = run("cubic", against="cubic", **link)
+    usual = (alike["goodput"] + alike["rival_goodput"]) / 2
+    assert run(against="cubic", **link)["rival_goodput"] > 0.7 * usual
+
+
+def test_benchmark_varies_a_constant(embedded):
+    """A start that doubles its window cannot save 15% of CUBIC's time."""
+    script = project.ROOT / "benchmarks" / "apogee_constants.py"
+    words = [sys.executable, script, "AP_START_GROWTH", "--only", "start", "--jobs", "1"]
+    done = subprocess.run(words, capture_output=True, text=True, check=True)
+    _, name, value, halved, *_ = map(str.strip, done.stdout.splitlines()[-1].split("|"))
+    assert (name, value) == ("`AP_START_GROWTH`", "2000")
+    assert int(halved.partition(";")[0]) > int(re.search(r"misses (\d+)", done.stdout)[1])
