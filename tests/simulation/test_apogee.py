@@ -131,9 +131,14 @@ def test_a_deep_fade_is_not_remembered_as_noise(run, tmp_path):
     assert table["queueing_delay"] < 0.1 * RTT
 
 
-def test_cubic_keeps_its_share_of_a_tiny_buffer(run):
-    """Their losses are frequent and close together, which is what fast convergence is for."""
-    link = {"down": 10e6, "rtt": 0.6, "buffer": 25, "duration": 180, "warm_up": 40}
+@pytest.mark.parametrize(
+    "link",
+    [
+        {"down": 10e6, "rtt": 0.6, "buffer": 25, "duration": 180, "warm_up": 40},
+        {"down": 10e6, "rtt": 0.04, "queue": "red", "duration": 60, "warm_up": 10},
+    ],
+)
+def test_cubic_keeps_its_share_where_congestion_drops_from_a_short_queue(run, link):
     alike = run("cubic", against="cubic", **link)
     usual = (alike["goodput"] + alike["rival_goodput"]) / 2
     assert run(against="cubic", **link)["rival_goodput"] > 0.7 * usual
@@ -147,3 +152,9 @@ def test_benchmark_varies_a_constant(embedded):
     _, name, value, halved, *_ = map(str.strip, done.stdout.splitlines()[-1].split("|"))
     assert (name, value) == ("`AP_START_GROWTH`", "2000")
     assert int(halved.partition(";")[0]) > int(re.search(r"misses (\d+)", done.stdout)[1])
+
+
+@pytest.mark.parametrize("jitter", [0.02, 0.05])
+def test_errors_are_learnt_through_jitter(run, jitter):
+    done = run(down=10e6, rtt=0.1, jitter=jitter, per=0.01, duration=120, warm_up=40)
+    assert done["goodput"] > 0.8 * 10e6

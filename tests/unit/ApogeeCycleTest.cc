@@ -43,6 +43,19 @@ TEST(ApogeeCycle, FollowsTheLinksRateUpAndDown)
     }
 }
 
+TEST(ApogeeCycle, SoonRegainsARateThatTheLinkHasLatelyHad)
+{
+    Loop loop = settled();
+    loop.run(3 * RTT);
+    loop.link.rate = LINK / 2;
+    ASSERT_TRUE(finishDrain(loop));
+    const double lost = LINK - loop.rate() * (1 + share(AP_HEADROOM));
+    EXPECT_NEAR(loop.ap.step, share(AP_REGAIN) * lost * SEGMENT, 0.002 * lost * SEGMENT);
+    loop.run(100 * RTT);
+    ASSERT_TRUE(finishDrain(loop));
+    EXPECT_NEAR(loop.ap.step, share(AP_FIRST_STEP) * SEGMENT / RTT, 0.01 * SEGMENT / RTT);
+}
+
 TEST(ApogeeCycle, RisesEvenFromARateOfNothing)
 {
     Loop loop = settled();

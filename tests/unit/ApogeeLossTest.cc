@@ -32,6 +32,20 @@ TEST(ApogeeLoss, ForgetsErrorsInAQueueThatNeverEmpties)
     EXPECT_LT(loop.ap.loss.error_ppm / 1e6, 0.001);
 }
 
+TEST(ApogeeLoss, ForgetsErrorsInAQueueThatIsSeldomEmptyButNotInBunches)
+{
+    for (const bool isBunch : {false, true}) {
+        Loop loop = settled(with(&Bottleneck::errorRate, 0.01));
+        loop.offered = LINK / 4;
+        for (int step = 0; step < 1000; ++step) { // it is empty once in about six rounds
+            loop.link.foreignQueue = 3 * PLAIN_ALLOWANCE * std::abs(std::sin(step / 20.0));
+            loop.ap.noise.bunch = isBunch ? micros(3 * PLAIN_ALLOWANCE) : 0;
+            loop.run(RTT / 10);
+        }
+        EXPECT_NEAR(loop.ap.loss.error_ppm / 1e6, isBunch ? 0.01 : 0, 0.003);
+    }
+}
+
 TEST(ApogeeLoss, OverflowsOfASmallBufferAreNotLearntAsErrors)
 {
     Loop loop = settled(with(&Bottleneck::buffer, 16));

@@ -151,6 +151,17 @@ TEST(ApogeeResume, ALossOrAMarkInTheFirstFlightForbidsTheJump) // §3.2
     EXPECT_EQ(lossy.saved.window, PIPE);
 }
 
+TEST(ApogeeResume, ALossAfterTheJumpHasArrivedIsThatOfAnyStart) // §3.4
+{
+    Resuming loop;
+    loop.link.buffer = 10; // which the next train overflows
+    ASSERT_TRUE(loop.jumps());
+    ASSERT_TRUE(leaveStart(loop));
+    EXPECT_EQ(loop.ap.drain.cause, APOGEE_START_LOSS);
+    EXPECT_GT(loop.rate(), LINK / 2); // which no retreat would leave
+    EXPECT_FALSE(hasCeiling(loop));
+}
+
 TEST(ApogeeResume, RetreatsToHalfOfWhatArrivedAndThenFindsTheLink) // §3.5
 {
     for (const bool isMarked : {false, true}) {

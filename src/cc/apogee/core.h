@@ -42,6 +42,7 @@ enum {
     AP_STEP_GROWTH = 120,   ///< of the step, in each slice
     AP_MOST_STEP = 60,      ///< of the rate
     AP_SHARED_STEP = 220,   ///< of the root of the window per RTT: the step on a shared link
+    AP_REGAIN = 20,         ///< of what the link has lately lost of its rate: a first step
     AP_LEAD = 500,          ///< over the delivered rate: where a rise stops
 
     AP_DRAIN = 1700,    ///< of the queue: what a drain takes out of the flight
@@ -51,6 +52,7 @@ enum {
 
     AP_MOST_ERRORS = 60,  ///< of the segments
     AP_ERROR_MEMORY = 32, ///< in windows
+    AP_QUEUE_MEMORY = 32, ///< in slices
     AP_ENOUGH_SEEN = 500, ///< segments, until which one error is presumed
     AP_EXCESS = 500,      ///< over the error rate: less is no evidence of congestion
     AP_PROOF = 1500,      ///< of a loss: the unit of the evidence that proves congestion
@@ -112,6 +114,7 @@ struct apogee {
     ap_u64 step;      ///< what a slice adds to it
     ap_u64 calm_rate; ///< from which this rise began
     ap_u64 sample;    ///< the newest delivery rate
+    ap_u64 high_rate; ///< the best of those, which fades with each drain
     ap_u32 mss, delivered;
     struct {
         ap_u64 at, sent_at; ///< of its first ACK, and of the segment that this answered
@@ -124,6 +127,7 @@ struct apogee {
         ap_u32 top;       ///< the longest of those in this rise
         ap_u32 floor;     ///< the least since the last drain
         ap_u32 base;      ///< the path's own
+        ap_u32 mean;      ///< of the sure queue of late, counted up to the allowance
         ap_u32 allowance; ///< the queue that calls for a drain
         ap_u32 is_shared; ///< the last drain left a queue, or ended elsewhere than the one before
         ap_u32 is_known, quiet_slices, busy_slices, busy_rounds, is_stalled, stall_mark;
@@ -137,7 +141,8 @@ struct apogee {
     struct {
         ap_u64 peak, full; ///< the best rate, and that when it last grew by much
         ap_u64 lossy_rate, lossy_at;
-        ap_u32 mark, lost, lossy_mark, losses, flat_rounds, is_over, may_resume, has_jumped;
+        ap_u32 mark, lost, lossy_mark, losses, flat_rounds, is_over;
+        ap_u32 may_resume, has_jumped, jump_mark;
     } start;
     struct {
         ap_u64 ended_at;
@@ -225,6 +230,12 @@ static inline int ap_is_empty(const struct apogee *ap)
 static inline int ap_is_quiet(const struct apogee *ap, ap_u64 rtt)
 {
     return ap_is_within(ap, rtt, ap_part(ap->delay.allowance, AP_EMPTY) / 2);
+}
+
+/// The part of a queue that no bunch can explain.
+static inline ap_u64 ap_sure_queue(const struct apogee *ap, ap_u64 rtt)
+{
+    return ap_minus(rtt, (ap_u64)ap->delay.base + ap->noise.bunch);
 }
 
 static inline int ap_is_level(const struct apogee *ap, ap_u64 rtt, ap_u64 other, ap_u64 noise)
@@ -448,6 +459,10 @@ static inline void ap_judge_drain(struct apogee *ap)
     if (ap->drain.cause == APOGEE_START_LOSS && !ap->start.lossy_rate) // the rate is only a guess
         ap->step = ap_part(ap->rate, AP_MOST_STEP);
     ap->step = ap_max(ap->step, kept_step);
+    if (!ap->delay.is_shared) // a link that has lost much of its rate may soon have it again
+        ap->step = ap_max(
+            ap->step, ap_part(ap_minus(ap->high_rate, ap_more(ap->rate, AP_HEADROOM)), AP_REGAIN));
+    ap->high_rate -= ap_part(ap->high_rate, AP_HEADROOM);
     ap->mode = APOGEE_RISE;
 }
 
@@ -513,7 +528,8 @@ static inline void ap_learn_errors(struct apogee *ap, const struct apogee_ack *a
 {
     if (ack->rtt_us)
         ap->loss.is_clean =
-            ap_is_empty(ap) && ap_is_quiet(ap, ap_minus(ack->rtt_us, ap->noise.bunch)) &&
+            ap_sure_queue(ap, ap->delay.rtt) < ap_part(ap->delay.allowance, AP_EMPTY) &&
+            ap_is_quiet(ap, ap_minus(ack->rtt_us, ap->noise.bunch)) &&
             (ap->mode != APOGEE_RISE || ap->rate <= ap_more(ap->calm_rate, 3 * AP_YIELD / 2));
     if (ap->loss.is_clean) {
         ap->loss.seen += ack->acked;
@@ -526,9 +542,10 @@ static inline void ap_age_errors(struct apogee *ap)
     const ap_u64 most = AP_MOST_ERRORS * 1000ULL;
     ap_u64 ppm;
 
-    // If the queue never empties, what was learnt may have been the others' congestion.
-    if (ap->delay.busy_rounds > 2 * AP_SETTLING ||
-        ap->delay.floor > ap->delay.base + ap->delay.allowance)
+    // What was learnt may have been congestion, unless the queue is mostly empty. RED drops by the
+    // mean queue, and so also while there is none.
+    if (ap->delay.mean > ap_part(ap->delay.allowance, AP_EMPTY) ||
+        ap_sure_queue(ap, ap->delay.floor) > ap->delay.allowance)
         ap->loss.seen += ap->loss.seen / 4;
     if (ap->loss.seen > ap_max(ap->cwnd, AP_ERROR_MEMORY) * AP_ERROR_MEMORY) {
         ap->loss.errors -= ap->loss.errors / 4;
@@ -637,6 +654,7 @@ static inline void ap_end_round(struct apogee *ap, const struct apogee_ack *ack)
     if (ap->mode == APOGEE_START || ap->mode == APOGEE_RISE)
         ap_save_path(ap);
     ap->delay.busy_rounds++;
+    ap->high_rate = ap_max(ap->high_rate, ap->sample);
     ap_age_errors(ap);
     ap->round.mark = ack->delivered;
     ap->round.at = ap->now;
@@ -655,6 +673,9 @@ static inline void ap_end_slice(struct apogee *ap, const struct apogee_ack *ack)
     ap->delay.slice = AP_NONE;
     ap->delay.slice_at = ap->now;
     ap_set_allowance(ap);
+    ap->delay.mean = ((AP_QUEUE_MEMORY - 1ULL) * ap->delay.mean +
+                      ap_min(ap_sure_queue(ap, ap->delay.rtt), ap->delay.allowance)) /
+                     AP_QUEUE_MEMORY;
     ap->delay.quiet_slices = ap_is_quiet(ap, ap->delay.rtt) ? ap->delay.quiet_slices + 1 : 0;
     ap->delay.busy_slices = ap->delay.quiet_slices > 0 ? 0 : ap->delay.busy_slices + 1;
     if (ap->delay.quiet_slices > 0)
@@ -782,6 +803,8 @@ static inline void apogee_on_ack(struct apogee *ap, struct apogee_ack *ack)
             ap_on_congestion(ap, ack);
     }
     ap->loss.is_marked = 0;
+    if (!ap->start.is_over && ap_has_passed(ack->delivered, ap->start.jump_mark))
+        ap->start.has_jumped = 0; // the jump has been validated (RFC 9959 §3.4)
     if (ap->mode == APOGEE_START && ap->start.is_over) // RFC 9959 §3.5 retreats to half
         ap->rate = ap_max(ap_max(ap->sample, ap->start.lossy_rate) >> ap->start.has_jumped,
                           ap_rate(ap, AP_INITIAL_WINDOW, ap->delay.rtt));
@@ -802,6 +825,7 @@ static inline void apogee_resume(struct apogee *ap)
     if (jump > 2ULL * ap->cwnd && base > ap->path.rtt_us / 2 && base <= 10ULL * ap->path.rtt_us &&
         ap->now - ap->path.saved_at_us < AP_PATH_LIFETIME) {
         ap->start.has_jumped = ap->has_news = 1;
+        ap->start.jump_mark = ap->delivered + jump;
         ap->cwnd = jump;
         ap->round.flight = jump * 1000 / (1000 + AP_START_GROWTH) + 1;
         ap->rate = ap_rate(ap, jump, base);
