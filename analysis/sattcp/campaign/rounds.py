@@ -179,7 +179,8 @@ class Campaign:
             place = store.set_aside(unusable)
             made.look_again(unusable)
             self.say(
-                f"{study.name}: {len(unusable)} out-of-date or damaged runs are now in {place}"
+                f"{study.name}: {len(unusable)} runs that are out of date, damaged or no longer "
+                f"asked for are now in {place}"
             )
         due = made.with_state(State.MISSING, State.FAILED)  # no record vouches for their files
         stems = {file.stem for file in folder.iterdir()}
