@@ -143,7 +143,10 @@ def evaluate(name: str, beside: tuple[str, ...], report: Path, as_csv: bool, **g
     own = OwnModels.load(given["law"], given["ned"], given["library"])
     traces = {text: _trace(text) for text in given["trace"]}
     trials = evaluator.trials_named(given["only"], traces)
-    others = [each for text in beside for each in text.split(",") if each.strip().lower() != "none"]
+    named = [each for text in beside for each in text.split(",")]
+    others = [each for each in named if each.strip().lower() != "none"]
+    if others and others != named:
+        raise SattcpError("--beside takes either none or some senders")
     options.check_report(report)
     context = click.get_current_context()
     command = shlex.join(["sattcp", "evaluate", *context.meta["arguments"]])

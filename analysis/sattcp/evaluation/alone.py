@@ -134,6 +134,8 @@ def _radio(sender: str, link: Link) -> Iterator[Case]:
     holds, flags = partial(_holds, link.rate), _settled(link)
     yield stream("1% reordered", sender, flags | {"reorder": 0.01}, holds)
     yield stream("10 ms of jitter", sender, flags | {"jitter": 0.01}, holds)
+    rough = flags | {"jitter": link.rtt / 4, "per": 0.01}
+    yield stream("jitter of a quarter of the RTT, 1% loss", sender, rough)
     yield stream("0.5% loss in bursts of 10", sender, flags | {"per": 0.005, "burst": 10}, holds)
 
 
@@ -164,6 +166,9 @@ def _changes(sender: str, link: Link) -> Iterator[Case]:
     yield step("the RTT doubles", near, far)
     yield step("the RTT halves", far, near)
     yield step("an outage of 2 s", link, link, outage=2)
+    drawn = {_SCHEDULE + "nextDownlinkRate": f"uniform({slow.rate}bps, {fast.rate}bps)"}
+    flags = _settled(fast) | {"every": 20 * link.rtt, "settings": drawn}
+    yield stream("a new rate every 20 round trips", sender, flags, is_steady=False)
 
 
 def _collapse(sender: str, link: Link) -> Iterator[Case]:
@@ -273,7 +278,8 @@ TRIALS = [
         "Steps and outages",
         "Sudden Changes in the Path; Paths with Varying Delay; Transient Events",
         f"One flow for {ALONE}, counted from a change after the first quarter. The link named is "
-        "the faster and longer one, unless the other would then be under 1 Mbit/s or 20 ms.",
+        "the faster and longer one, unless the other would then be under 1 Mbit/s or 20 ms. "
+        "A rate that keeps changing is drawn from a fourfold range, and counts after a fifth.",
         _changes,
         ALONE,
     ),

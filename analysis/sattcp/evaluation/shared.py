@@ -54,7 +54,9 @@ def _cubic(sender: str, link: Link) -> Iterator[Case]:
 def _others(sender: str, link: Link) -> Iterator[Case]:
     for setting, rival in (("Reno", RENO), ("BBR", BBR), ("BBRv3", BBR3)):
         yield duel(setting, sender, rival, _flags(link), link.rtt)
-    yield duel("CUBIC, under CoDel", sender, CUBIC, _flags(link) | {"queue": "codel"}, link.rtt)
+    for name in ("CoDel", "RED"):
+        flags = _flags(link) | {"queue": name.lower()}
+        yield duel(f"CUBIC, under {name}", sender, CUBIC, flags, link.rtt)
 
 
 def _short_flows(sender: str, link: Link) -> Iterator[Case]:

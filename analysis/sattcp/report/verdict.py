@@ -1,6 +1,7 @@
 """An evaluation as a page, as text and as CSV."""
 
 import base64
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -80,10 +81,11 @@ def _finding(evaluation: Evaluation, lags: dict[Trial, dict[str, Lag]]) -> str:
         return f"{sender} {'misses bounds.' if _misses(evaluation) else _NO_MISS}"
     reading = worst[sender].reading
     rest = ", ".join(f"{each} {worst[each].text}" for each in others if each in worst)
-    return (
-        f"Without a rival, {sender}'s worst ratio to the best of the others is "
-        f"{worst[sender].text}, in “{reading.trial.title}” ({reading.place})."
-        + (f" The others': {rest}." if rest else "")
+    found = f"{sender}'s worst ratio to the best of the others is {worst[sender].text},"
+    if not math.isfinite(reading.value):
+        found = f"{sender} has no ratio to the best of the others, for want of a result"
+    return f"Without a rival, {found} in “{reading.trial.title}” ({reading.place})." + (
+        f" The others': {rest}." if rest else ""
     )
 
 
