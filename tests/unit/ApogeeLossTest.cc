@@ -164,6 +164,16 @@ TEST(ApogeeCeiling, LiftsOnceADeepQueueHasGone)
     EXPECT_GT(loop.ap.cwnd, 1.5 * cubicWindow(peak, 6 + RTT));
 }
 
+TEST(ApogeeCeiling, LiftsOnceItsLossesHaveProvedToBeErrors)
+{
+    Loop loop = settled({10 * LINK, RTT});
+    loop.link.errorRate = 0.04;
+    ASSERT_TRUE(loop.runUntil([&] { return hasCeiling(loop); }));
+    ASSERT_FALSE(loop.ap.ceiling.was_deep);
+    loop.run(8); // CUBIC's curve would take over 14 s to return even from one cut
+    EXPECT_GT(loop.measure(1).use, 0.9);
+}
+
 TEST(ApogeeCeiling, IsLiftedForTheRateAndNotForTheBunches)
 {
     Loop loop = settled();

@@ -157,7 +157,8 @@ struct apogee {
     struct {
         ap_u64 cut_at;
         ap_u32 window; ///< AP_NONE until the first congestion
-        ap_u32 peak, k_ms, reno, credit, was_deep;
+        ap_u32 peak, k_ms, reno, credit;
+        ap_u32 was_deep, error_ppm; ///< at the cut
     } ceiling;
 };
 
@@ -294,6 +295,20 @@ static inline void ap_cut_ceiling(struct apogee *ap, ap_u64 window)
     ap->ceiling.peak = window - released;
     ap->ceiling.k_ms = ap_root((cut - released) * AP_CUBIC_MS3, 1); // §4.2
     ap->ceiling.cut_at = ap->now;
+    ap->ceiling.error_ppm = ap->loss.error_ppm;
+}
+
+/// The losses, in millionths, that are no evidence of congestion where errors are this frequent.
+static inline ap_u64 ap_borne(ap_u64 error_ppm)
+{
+    return ap_more(error_ppm, AP_EXCESS) + AP_MOST_ERRORS * 1000U / 12;
+}
+
+/// An empty queue disproves congestion that had shown as a deep one, or has proved to be errors.
+static inline int ap_may_lift_ceiling(const struct apogee *ap)
+{
+    return ap->delay.quiet_slices >= AP_SETTLING &&
+           (ap->ceiling.was_deep || ap->loss.error_ppm > ap_borne(ap->ceiling.error_ppm));
 }
 
 static inline void ap_grow_ceiling(struct apogee *ap, ap_u32 acked)
@@ -350,8 +365,7 @@ static inline void ap_rise(struct apogee *ap, const struct apogee_ack *ack, ap_u
     const ap_u64 slices = ap_min(time, 2 * floor) * AP_MILLION / (floor * AP_SLICE); // thousandths
     ap_u64 change;
 
-    // Where congestion has shown as a deep queue, a lasting empty one proves that there is none.
-    if (ap->ceiling.was_deep && ap->delay.quiet_slices >= AP_SETTLING)
+    if (ap_may_lift_ceiling(ap))
         ap->ceiling.reno = ap_max(ap->ceiling.reno, window + 2);
     if (ack->is_app_limited || ack->is_peer_limited || ap->rate > most ||
         window > ap_more(ap->ceiling.window, AP_HEADROOM / 2))
@@ -562,7 +576,6 @@ static inline int ap_shows_congestion(struct apogee *ap, const struct apogee_ack
 {
     const int is_starting = ap->mode == APOGEE_START;
     const ap_u64 usual = is_starting ? AP_MOST_ERRORS * 1000U : ap->loss.error_ppm;
-    const ap_u64 borne = ap_more(usual, AP_EXCESS) + AP_MOST_ERRORS * 1000U / 12;
     const ap_u32 lost = ack->lost - ap->loss.total;
     const int is_past_two_flights =
         ack->prior_delivered - ap->start.mark + ap->start.lost >= 4 * AP_INITIAL_WINDOW;
@@ -574,7 +587,7 @@ static inline int ap_shows_congestion(struct apogee *ap, const struct apogee_ack
         return 0;
     }
     ap_learn_errors(ap, ack, lost != 0);
-    ap->loss.evidence = ap_minus(ap->loss.evidence, borne * ack->acked);
+    ap->loss.evidence = ap_minus(ap->loss.evidence, ap_borne(usual) * ack->acked);
     if (!lost)
         return 0;
     ap->start.may_resume = 0;
