@@ -244,6 +244,7 @@ def test_missing_result_is_the_worst_miss():
         ("cubic --trace '--rtt 60ms'", "FILE"),
         ("newreno --only quic", "QUIC"),
         ("cubic --links 0", "--links"),
+        ("cubic --beside none,bbr", "--beside"),
         ("cubic --report notes.txt", "HTML"),
         ("cubic --only start --links 1 --seeds 1 --set cubicBetta=1", "cubicBetta"),
     ],
