@@ -60,10 +60,10 @@ gui: $(SATTCP)
 
 test:
 	@$(MAKE) --no-print-directory -j$(JOBS) test-builds
-	@$(MAKE) --no-print-directory test-unit test-python
+	@$(MAKE) --no-print-directory -j2 test-unit test-python
 
 # The compiler works while pip, which uses one core, installs the rest.
-test-builds: runner unit-tests .venv/test-extra library
+test-builds: runner sanitized-runner .venv/test-extra library
 
 test-unit: unit-tests
 	$(SANITIZED)/unit-tests --gtest_brief=1

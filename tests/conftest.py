@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -71,6 +72,10 @@ def pytest_collection_modifyitems(items):
 
     # Left to the end, the long tests of the limits would keep one core busy and the other idle.
     items[:] = sorted(filter(is_possible, items), key=lambda i: i.path.name != "test_limits.py")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection would walk thousands of tests and their modules
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -145,12 +145,12 @@ def test_cubic_keeps_its_share_where_congestion_drops_from_a_short_queue(run, li
 
 
 def test_benchmark_varies_a_constant(embedded):
-    """A start that doubles its window cannot save 15% of CUBIC's time."""
+    """A drain of less than the queue cannot keep a deep buffer empty."""
     script = project.ROOT / "benchmarks" / "apogee_constants.py"
-    words = [sys.executable, script, "AP_START_GROWTH", "--only", "start", "--jobs", "1"]
+    words = [sys.executable, script, "AP_DRAIN", "--only", "buffers", "--jobs", "1"]
     done = subprocess.run(words, capture_output=True, text=True, check=True)
     _, name, value, halved, *_ = map(str.strip, done.stdout.splitlines()[-1].split("|"))
-    assert (name, value) == ("`AP_START_GROWTH`", "2000")
+    assert (name, value) == ("`AP_DRAIN`", "1700")
     assert int(halved.partition(";")[0]) > int(re.search(r"misses (\d+)", done.stdout)[1])
 
 
